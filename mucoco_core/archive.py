@@ -1,0 +1,67 @@
+"""Every candidate scored so far: which is the answer, and which lie on the Pareto front."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from .bounds import Bound, Scores, changes_sentiment, natural_sign
+
+WAIVED_FOR_SENTIMENT = ("negation", "sentiment")
+
+
+@dataclass(frozen=True)
+class Candidate:
+    text: str
+    scores: Scores
+    nll: float  # mean per-token negative log-likelihood under G, without control codes
+    step: int  # the iteration that found it
+    faults: tuple[str, ...] = ()  # the meaning guards that it fails
+
+
+@dataclass(frozen=True)
+class Archive:
+    """Candidates as one request sees them. The first is the source, which fails no guard."""
+
+    candidates: list[Candidate]
+    bounds: list[Bound]
+
+    @cached_property
+    def _waived(self) -> tuple[str, ...]:
+        changing = changes_sentiment(self.bounds, self.candidates[0].scores)
+        return WAIVED_FOR_SENTIMENT if changing else ()
+
+    def faults(self, candidate: Candidate) -> list[str]:
+        return [fault for fault in candidate.faults if fault not in self._waived]
+
+    def missed(self, candidate: Candidate) -> list[str]:
+        bounds = [bound.key for bound in self.bounds if bound.shortfall(candidate.scores)]
+        return bounds + [f"guard:{fault}" for fault in self.faults(candidate)]
+
+    def sound(self) -> list[Candidate]:
+        return [candidate for candidate in self.candidates if not self.faults(candidate)]
+
+    def best(self) -> Candidate:
+        """The most probable candidate that meets every bound, or else the closest."""
+        return min(
+            self.sound(),
+            key=lambda each: (sum(bound.shortfall(each.scores) for bound in self.bounds), each.nll),
+        )
+
+    def front(self, names: list[str] | None = None) -> list[Candidate]:
+        """The sound candidates that no other beats on the requested scores (or on `names`)."""
+        sound = self.sound()
+        names = names or list(dict.fromkeys(bound.name for bound in self.bounds))
+        gains = np.array([[self._gain(name, each.scores) for name in names] for each in sound])
+        return [
+            candidate
+            for candidate, own in zip(sound, gains, strict=True)
+            if not ((gains >= own).all(1) & (gains > own).any(1)).any()
+        ]
+
+    def _gain(self, name: str, scores: Scores) -> float:
+        """More is better. Between two bounds, anywhere inside the band is equally good."""
+        bounds = [bound for bound in self.bounds if bound.name == name]
+        if len(bounds) == 2:
+            return -sum(bound.shortfall(scores) for bound in bounds)
+        return scores[name] * (bounds[0].sign if bounds else natural_sign(name))

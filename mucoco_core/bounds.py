@@ -1,0 +1,110 @@
+"""The scores that users see, and the bounds that they can put on them."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from numbers import Real
+
+Scores = dict[str, float]
+Thresholds = Mapping[str, float] | None
+
+DEFAULT_SIMILARITY = 0.8
+SENTIMENT_CHANGE_SIMILARITY = 0.6
+EDGE = 0.005  # how near a logistic score may come to the end of its range before it is clamped
+
+
+@dataclass(frozen=True)
+class Scale:
+    """A score's range, and its monotone map from the constraint's smooth raw value."""
+
+    low: float
+    high: float
+    logistic: bool
+    spread: float  # the raw distance that counts as one unit of violation
+    travel: float  # the score distance that counts as a total miss
+
+    def score(self, raw: float) -> float:
+        if self.logistic:
+            return self.low + (self.high - self.low) / (1 + math.exp(-raw))
+        return min(max(raw, self.low), self.high)
+
+    def raw(self, score: float) -> float:
+        if not self.logistic:
+            return score
+        share = min(max((score - self.low) / (self.high - self.low), EDGE), 1 - EDGE)
+        return math.log(share / (1 - share))
+
+
+SCALES = {
+    "formality": Scale(0, 1, logistic=True, spread=1.5, travel=1),
+    "sentiment": Scale(1, 5, logistic=True, spread=2.0, travel=4),
+    "age": Scale(0, 1, logistic=True, spread=1.5, travel=1),
+    "similarity": Scale(-1, 1, logistic=False, spread=0.12, travel=0.35),
+    "wmd": Scale(0, math.inf, logistic=False, spread=0.2, travel=0.6),
+}
+
+
+@dataclass(frozen=True)
+class Bound:
+    name: str
+    sign: int  # 1 for at least, -1 for at most
+    threshold: float
+
+    @property
+    def key(self) -> str:
+        return self.name + (">=" if self.sign > 0 else "<=")
+
+    def shortfall(self, scores: Scores) -> float:
+        """How far the score is from meeting the bound, as a share of the scale; 0 if it does."""
+        return max(0.0, self.sign * (self.threshold - scores[self.name])) / SCALES[self.name].travel
+
+    def violation(self, scores: Scores) -> float:
+        """The solvers' g: the standardised raw distance to the threshold, negative once met."""
+        scale = SCALES[self.name]
+        distance = scale.raw(self.threshold) - scale.raw(scores[self.name])
+        return self.sign * distance / scale.spread
+
+
+def natural_sign(name: str) -> int:
+    """Which way is better for a score that has no bound."""
+    return -1 if name == "wmd" else 1
+
+
+def changes_sentiment(bounds: list[Bound], source: Scores) -> bool:
+    return any(bound.name == "sentiment" and bound.shortfall(source) for bound in bounds)
+
+
+def parse_bounds(at_least: Thresholds, at_most: Thresholds) -> list[Bound]:
+    """Check a request, raising `ValueError` with the cause."""
+    bounds = []
+    for sign, thresholds in ((1, at_least), (-1, at_most)):
+        if thresholds is not None and not isinstance(thresholds, Mapping):
+            raise ValueError("Give thresholds as a mapping, such as {'formality': 0.7}.")
+        bounds += [Bound(name, sign, _check(name, t)) for name, t in (thresholds or {}).items()]
+    for name, floor in (at_least or {}).items():
+        if floor > (ceiling := (at_most or {}).get(name, math.inf)):
+            raise ValueError(f"{name} cannot be both at least {floor:g} and at most {ceiling:g}.")
+    return bounds
+
+
+def with_similarity_floor(bounds: list[Bound], source: Scores) -> list[Bound]:
+    if any(bound.name == "similarity" for bound in bounds):
+        return bounds
+    floor = SENTIMENT_CHANGE_SIMILARITY if changes_sentiment(bounds, source) else DEFAULT_SIMILARITY
+    return [*bounds, Bound("similarity", 1, floor)]
+
+
+def check_name(name: str) -> None:
+    if name not in SCALES:
+        raise ValueError(f"Unknown score {name!r}. Choose from {', '.join(SCALES)}.")
+
+
+def _check(name: str, threshold: object) -> float:
+    check_name(name)
+    if isinstance(threshold, bool) or not isinstance(threshold, Real):
+        raise ValueError(f"The threshold for {name} must be a number, not {threshold!r}.")
+    scale, value = SCALES[name], float(threshold)
+    if not (math.isfinite(value) and scale.low <= value <= scale.high):
+        span = f"from {scale.low:g} " + ("up" if math.isinf(scale.high) else f"to {scale.high:g}")
+        raise ValueError(f"The threshold for {name} must be a finite number {span}, not {value:g}.")
+    return value

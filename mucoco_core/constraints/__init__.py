@@ -1,0 +1,1 @@
+"""What is scored: attributes, similarity, word mover's distance and the meaning guards."""

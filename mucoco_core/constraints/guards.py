@@ -1,0 +1,130 @@
+"""Meaning guards: what a cosine is blind to. A candidate that fails one is never picked."""
+
+import json
+import re
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..bounds import Scores
+from .negation import changes_negation
+
+NLL_CEILING = 2.2
+SENTIMENT_DRIFT = 1.5  # stars
+
+WORD = re.compile(r"[^\W\d_]+")
+VERBATIM = re.compile(
+    r"`[^`]+`|(?:https?://|www\.)\S*[^\s.,;:!?)\]\"']|[\w.+-]*@\w+(?:\.\w+)*|#[^\W\d]\w*"
+    r"|\b[\w-]+\.(?:com|org|net|io|pdf|docx?|xlsx?|csv|txt|py)\b|\b\w+_\w+\b|</?\w+>"
+)
+SYMBOL = re.compile(r"[^\x00-\x7f‘’“”–—…\s]|\$")  # emoji, accents, currencies, other scripts
+NUMBER = re.compile(r"(?:(?<!\S)-)?\d+(?:[.,:/]\d+)*")
+NOT_NUMBERS = re.compile(
+    r"\b(?:b4|gr8|l8r?|w8|m8|2(?:day|nite|night|moro|morrow)|4ever|(?:some|any|every|no)1)\b"
+    r"|<3|:00\b|\b\w+[ -]stars?\b"
+)
+COUNTING = (
+    "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen twenty"
+)
+TENS = "thirty forty fifty sixty seventy eighty ninety"
+NUMBER_WORDS = {word: str(n) for n, word in enumerate(COUNTING.split(), 2)} | {
+    word: f"{n}0" for n, word in enumerate(TENS.split(), 3)
+}
+PROFANITY = re.compile(
+    r"\b(?:\w*fuck\w*|\w*shit\w*|bitch\w*|cunt\w*|ass(?:hole)?s?|dick(?:head)?s?|bastards?"
+    r"|(?:god)?damn\w*|crap\w*|piss\w*|hell|wtf|tf|af|ffs|lmf?ao|slut\w*|whore\w*)\b"
+)
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """Lower-case word lists that tell ordinary words from names and from broken words."""
+
+    common: frozenset[str]
+    proper: frozenset[str]
+
+    @classmethod
+    def load(cls, weights: Path) -> "Lexicon":
+        lists = json.loads((weights / "lexicon.json").read_text("utf-8"))
+        return cls(frozenset(lists["common"]), frozenset(lists["proper"]))
+
+    def knows(self, word: str) -> bool:
+        stem = re.sub(r"^(?:un|in|re|dis)(?=\w{5})|(?<=\w{4})(?:ly|ness)$", "", word)
+        return word in self.common or word in self.proper or stem in self.common
+
+    def names(self, text: str) -> set[str]:
+        names = set()
+        for match in WORD.finditer(text := VERBATIM.sub(".", text)):
+            word, lower = match[0], match[0].lower()
+            mid_sentence = bool(re.search(r"[a-z,] $", text[: match.start()]))
+            unknown = word[0].isupper() and lower not in self.common and not text.isupper()
+            if len(word) > 1 and (
+                unknown or lower in self.proper or word.istitle() and mid_sentence
+            ):
+                names.add(lower)
+        return names
+
+
+def _words(text: str) -> list[str]:
+    return WORD.findall(text.lower())
+
+
+def _numbers(text: str) -> set[str]:
+    text = NOT_NUMBERS.sub(" ", VERBATIM.sub(" ", text).lower())
+    spelled = {NUMBER_WORDS[word] for word in _words(text) if word in NUMBER_WORDS}
+    return spelled | {re.sub(r",(?=\d{3})", "", number) for number in NUMBER.findall(text)}
+
+
+def _loses_number(source: str, text: str) -> bool:
+    return bool(_numbers(source) - _numbers(text) - ({"1"} if "one" in _words(text) else set()))
+
+
+def _loses_name(source: str, text: str, lexicon: Lexicon) -> bool:
+    """A name may change case, gain or lose a plural s, or be shortened as a day or month is."""
+    kept = {_stem(word) for word in _words(text)}
+    return any(_stem(name) not in kept for name in lexicon.names(source))
+
+
+def _stem(word: str) -> str:
+    dated = re.fullmatch(
+        r"(mon|tue|wed|thu|fri|sat|sun)(?:s|r|rs|\w*days?)?"
+        r"|(jan|feb|aug|sep|oct|nov|dec)(?:t|r?uary|ust|\w*ber)?",
+        word,
+    )
+    return (dated[1] or dated[2]) if dated else word.removesuffix("s")
+
+
+def _alters_verbatim(source: str, text: str) -> bool:
+    before, after = (set(VERBATIM.findall(each) + SYMBOL.findall(each)) for each in (source, text))
+    return after not in (before, before | {"$"})  # "20 bucks" may become "$20"
+
+
+def _repeats(text: str) -> int:
+    words = _words(text)
+    triples = Counter(zip(words, words[1:], words[2:], strict=False))
+    return triples.total() - len(triples) + len(re.findall(r"(?i)\b(\w+(?: \w+)?),? \1\b", text))
+
+
+def text_faults(source: str, text: str, lexicon: Lexicon) -> list[str]:
+    """The guards that the words alone decide."""
+    new_words = set(_words(text)) - set(_words(source))
+    failed = {
+        "numbers": _loses_number(source, text) or _loses_number(text, source),
+        "names": _loses_name(source, text, lexicon) or _loses_name(text, source, lexicon),
+        "verbatim": _alters_verbatim(source, text),
+        "negation": changes_negation(source, text),
+        "profanity": any(PROFANITY.fullmatch(word) for word in new_words),
+        "repetition": _repeats(text) > _repeats(source),
+        "spelling": not all(map(lexicon.knows, new_words)),
+    }
+    return [name for name, fails in failed.items() if fails]
+
+
+def score_faults(source: Scores, scores: Scores, nll: float) -> list[str]:
+    """The guards that need the models."""
+    failed = {
+        "sentiment": abs(scores["sentiment"] - source["sentiment"]) > SENTIMENT_DRIFT,
+        "fluency": nll > NLL_CEILING,
+    }
+    return [name for name, fails in failed.items() if fails]

@@ -1,0 +1,1 @@
+"""Judges, quality suites and benchmarks. Each suite is a module with `report(bench)`."""

@@ -1,0 +1,35 @@
+"""Tight thresholds: `guided`, its ablations and the baselines, by misses and by time."""
+
+from functools import partial
+
+from ..rewriter import Solver
+from ..solvers.guided import guided
+from ..solvers.lagrangian import fixed_weights
+from ..solvers.sampling import fudge, rerank, unconstrained
+from .bench import Bench, Report, tight
+from .stock import StockSampler
+
+
+def report(bench: Bench) -> Report:
+    stock = StockSampler(bench.rewriter.models.device)
+    solvers: dict[str, Solver] = {
+        "guided": guided,
+        "guided-no-gradients": partial(guided, gradients=False),
+        "guided-fixed-multipliers": partial(guided, multipliers=fixed_weights(0.5)),
+        "unconstrained": unconstrained,
+        "fudge": fudge,
+    }
+    solvers |= {f"rerank-{16 * batches}": partial(rerank, iterations=batches) for batches in (1, 2)}
+    solvers |= {f"generate-{samples}": partial(stock, samples=samples) for samples in (8, 32)}
+    requests = bench.open_requests([(each.text, tight(each.goal)) for each in bench.examples()])
+    runs = {
+        name: bench.solve(requests, f"tight-{name}", solver) for name, solver in solvers.items()
+    }
+    return {
+        name: each.summary()
+        | {
+            "time / guided's": round(each.seconds / runs["guided"].seconds, 2),
+            "mean nll": round(sum(result.best.nll for result in each.results) / len(requests), 2),
+        }
+        for name, each in runs.items()
+    }

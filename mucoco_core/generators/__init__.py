@@ -1,0 +1,1 @@
+"""Base models G, which propose rewrites and say how probable each is."""

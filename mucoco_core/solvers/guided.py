@@ -1,0 +1,97 @@
+"""The default solver: the paper's Lagrangian, minimised over whole sentences.
+
+The first iteration writes a few rewrites under control codes. Each later one edits the sentences
+with the lowest Lagrangian where the constraints' gradients point, scores the edits exactly, and
+moves the multipliers by the violations of the new leader.
+"""
+
+from collections.abc import Iterator
+from itertools import cycle
+
+from torch import Tensor
+
+from ..archive import Candidate
+from ..bounds import Bound
+from ..generators.decoding import sampler, write
+from ..result import Step
+from .edits import Parent, propose_edits
+from .lagrangian import Multipliers
+from .schedule import scheduled
+from .search import Search, violations
+from .steering import promising_codes
+
+ITERATIONS = 10
+PATIENCE = 2  # iterations with no better answer, once there is one, before the search ends
+FIRST_DRAFTS = 6
+LEADERS = 2
+EDITS = 8
+STEP, DAMPING = 0.6, 1.0
+TEMPERATURE = 0.7
+GUARD_PENALTY = 1.0
+
+
+def rank(search: Search, bounds: list[Bound], multipliers: Multipliers) -> list[Candidate]:
+    """Every candidate, from the lowest Lagrangian up."""
+    archive = search.archive(bounds)
+    strictness = GUARD_PENALTY * (1 + sum(multipliers.values.values()))
+
+    def lagrangian(candidate: Candidate) -> float:
+        penalty = multipliers.penalty(violations(bounds, candidate))
+        return candidate.nll + penalty + strictness * len(archive.faults(candidate))
+
+    return sorted(archive.candidates, key=lagrangian)
+
+
+def draft(search: Search, codes: Tensor, count: int) -> None:
+    """Write the likeliest output under each code, and fill the batch with samples."""
+    temperatures = [0.0 if row < len(codes) else TEMPERATURE for row in range(count)]
+    rows = codes[[row % len(codes) for row in range(count)]]
+    search.evaluate(write(search.model, rows, sampler(temperatures, search.rng)))
+
+
+def as_parent(
+    search: Search,
+    candidate: Candidate,
+    code: Tensor,
+    bounds: list[Bound],
+    multipliers: Multipliers,
+) -> Parent:
+    weights = multipliers.weights(violations(bounds, candidate))
+    pulling = {bound: weights[bound.key] for bound in bounds if weights[bound.key]}
+    return Parent(search.models.generator.tokens(candidate.text), code, pulling)
+
+
+def guided(
+    search: Search,
+    bounds: list[Bound],
+    iterations: int = ITERATIONS,
+    schedule: float = 0.0,
+    multipliers: Multipliers | None = None,
+    gradients: bool = True,
+) -> Iterator[Step]:
+    multipliers = multipliers or Multipliers(STEP, DAMPING)
+    codes = promising_codes(search, bounds)
+    turns = cycle(codes)
+    tried: set[tuple[int, ...]] = set()
+    parents: list[Parent] = []
+    for iteration in range(iterations):
+        current = scheduled(bounds, search.source.scores, iteration / iterations, schedule)
+        if parents:
+            search.evaluate(propose_edits(search, parents, EDITS, tried))
+        else:
+            draft(search, codes, max(FIRST_DRAFTS, len(codes)))
+        leaders = rank(search, current, multipliers)[:LEADERS]
+        multipliers.update(violations(current, leaders[0]))
+        steering = current if gradients else []
+        parents = [as_parent(search, each, next(turns), steering, multipliers) for each in leaders]
+        for bound in parents[0].weights:
+            search.gradients(bound, [leader.text for leader in leaders])
+        yield search.report(leaders[0], current, multipliers)
+        if iteration >= PATIENCE and _settled(search, bounds):
+            return
+
+
+def _settled(search: Search, bounds: list[Bound]) -> bool:
+    archive = search.archive(bounds)
+    best = archive.best()
+    return not archive.missed(best) and search.step - best.step >= PATIENCE

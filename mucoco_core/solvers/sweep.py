@@ -1,0 +1,66 @@
+"""Many thresholds in one batched search, to fill in a trade-off (the paper's Table 8).
+
+Each threshold keeps its own multipliers. All share one archive and one batch of edits.
+"""
+
+from collections.abc import Iterator
+from itertools import product
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from ..bounds import SCALES, Bound, natural_sign
+from ..generators.decoding import sampler, write
+from ..result import Step
+from .edits import propose_edits
+from .guided import DAMPING, STEP, as_parent, rank
+from .lagrangian import Multipliers
+from .search import Search, violations
+from .steering import promising_codes
+
+ITERATIONS = 4
+STATIONS = 5  # thresholds along the trade-off
+STRENGTHS = (0.5, 0.75, 1.0, 1.5)  # a weakened code changes less of the source
+EDITS = 20
+CLOSENESS = {"similarity": (0.75, 0.99), "wmd": (0.55, 0.1)}  # from lax to strict
+
+
+def _thresholds(search: Search, name: str, bounds: list[Bound]) -> list[Bound]:
+    """Bounds on one score, from the easiest to the hardest."""
+    sign = next((bound.sign for bound in bounds if bound.name == name), natural_sign(name))
+    scale = SCALES[name]
+    far = (scale.high if sign > 0 else scale.low) - sign * 0.04 * scale.travel
+    easy, hard = CLOSENESS.get(name, (search.source.scores[name], far))
+    return [Bound(name, sign, t) for t in np.linspace(easy, hard, STATIONS + 1)[1:].tolist()]
+
+
+def _draft(search: Search, codes: Tensor) -> None:
+    rows = torch.stack(
+        [code * strength for code, strength in product(codes.unique(dim=0), STRENGTHS)]
+    )
+    search.evaluate(write(search.model, rows, sampler([0.3] * len(rows), search.rng)))
+
+
+def stations(search: Search, bounds: list[Bound], axes: tuple[str, str]) -> list[list[Bound]]:
+    """Requests along the trade-off: as one score's threshold tightens, the other's loosens."""
+    first, second = (_thresholds(search, name, bounds) for name in axes)
+    others = [bound for bound in bounds if bound.name not in axes]
+    return [[a, b, *others] for a, b in zip(first, reversed(second), strict=True)]
+
+
+def sweep(search: Search, bounds: list[Bound], axes: tuple[str, str]) -> Iterator[Step]:
+    requests = stations(search, bounds, axes)
+    codes = torch.stack([promising_codes(search, request)[0] for request in requests])
+    multipliers = [Multipliers(STEP, DAMPING) for _ in requests]
+    tried: set[tuple[int, ...]] = set()
+    _draft(search, codes)
+    for _ in range(ITERATIONS):
+        yield search.report(search.archive(bounds).best(), bounds)
+        parents = []
+        for request, code, own in zip(requests, codes, multipliers, strict=True):
+            leader = rank(search, request, own)[0]
+            own.update(violations(request, leader))
+            parents.append(as_parent(search, leader, code, request, own))
+        search.evaluate(propose_edits(search, parents, EDITS, tried))
+    yield search.report(search.archive(bounds).best(), bounds)
