@@ -21,7 +21,8 @@ SYMBOL = re.compile(r"[^\x00-\x7f‘’“”–—…\s]|\$")  # emoji, accents
 NUMBER = re.compile(r"(?:(?<!\S)-)?\d+(?:[.,:/]\d+)*")
 NOT_NUMBERS = re.compile(
     r"\b(?:b4|gr8|l8r?|w8|m8|2(?:day|nite|night|moro|morrow)|4ever|(?:some|any|every|no)1)\b"
-    r"|<3|:00\b|\b\w+[ -]stars?\b"
+    r"|<3|:00\b|\b\w+[ -]stars?\b|\bsum1\b"
+    r"|\b[24](?= (?:the|an?|u|ur|you|your|my|me|him|her|it|be|go|get|do|see)\b)"  # "to", "for"
 )
 COUNTING = (
     "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
@@ -31,6 +32,14 @@ TENS = "thirty forty fifty sixty seventy eighty ninety"
 NUMBER_WORDS = {word: str(n) for n, word in enumerate(COUNTING.split(), 2)} | {
     word: f"{n}0" for n, word in enumerate(TENS.split(), 3)
 }
+NOT_NAMES = {"mom", "mum", "dad", "grandma", "grandpa", "wi", "fi", "wen", "internet"}
+PRONOUNS = {
+    "I": "i me my mine myself im ive imma lemme gimme idk imo",
+    "we": "we us our ours ourselves weve",
+    "he": "he him his himself hes",
+    "she": "she her hers herself shes",
+}
+PERSONS = {word: person for person, words in PRONOUNS.items() for word in words.split()}
 PROFANITY = re.compile(
     r"\b(?:\w*fuck\w*|\w*shit\w*|bitch\w*|cunt\w*|ass(?:hole)?s?|dick(?:head)?s?|bastards?"
     r"|(?:god)?damn\w*|crap\w*|piss\w*|hell|wtf|tf|af|ffs|lmf?ao|slut\w*|whore\w*)\b"
@@ -63,7 +72,7 @@ class Lexicon:
                 unknown or lower in self.proper or word.istitle() and mid_sentence
             ):
                 names.add(lower)
-        return names
+        return names - NOT_NAMES
 
 
 def _words(text: str) -> list[str]:
@@ -100,6 +109,13 @@ def _alters_verbatim(source: str, text: str) -> bool:
     return after not in (before, before | {"$"})  # "20 bucks" may become "$20"
 
 
+def _changes_person(source: str, text: str) -> bool:
+    """Whether "I" and "we" swapped, or a "he" or "she" appeared. Chat may drop its subject."""
+    before, after = ({PERSONS.get(word) for word in _words(each)} for each in (source, text))
+    came, went = after - before, before - after
+    return bool(came & {"he", "she"} or came & {"I", "we"} and went & {"I", "we"})
+
+
 def _repeats(text: str) -> int:
     words = _words(text)
     triples = Counter(zip(words, words[1:], words[2:], strict=False))
@@ -114,6 +130,7 @@ def text_faults(source: str, text: str, lexicon: Lexicon) -> list[str]:
         "names": _loses_name(source, text, lexicon) or _loses_name(text, source, lexicon),
         "verbatim": _alters_verbatim(source, text),
         "negation": changes_negation(source, text),
+        "person": _changes_person(source, text),
         "profanity": any(PROFANITY.fullmatch(word) for word in new_words),
         "repetition": _repeats(text) > _repeats(source),
         "spelling": not all(map(lexicon.knows, new_words)),

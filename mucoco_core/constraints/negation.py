@@ -22,7 +22,8 @@ IMPLICIT = re.compile(
     r"|in(?:ab|acc|act|ade|adv|app|att|aud|cap|compl|compat|compr|cons|conv|corr|ed|eff|el|exp"
     r"|freq|oper|sig|suff|tol|val|vis)\w+|dis(?:agree|lik|sat|approv|pleas|inclin|regard|cont)\w*"
     r"|(?:fail|lack|refrain|avoid|declin|refus|neglect|doubt|ceas|stop|prohibit|forbid|ignor)\w*"
-    r"|without|hardly|barely|scarcely|nor|zero|nope|nah|yet|unless|absen\w+|out of|np|nvm|ngl)\b"
+    r"|without|hardly|barely|scarcely|nor|zero|nope|nah|yet|unless|absen\w+"
+    r"|out of|outta|broken|busted|skip\w*|np|nvm|ngl)\b"
 )
 
 

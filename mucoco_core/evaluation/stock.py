@@ -10,7 +10,7 @@ from transformers import BartForConditionalGeneration, GenerationConfig
 from ..bounds import Bound
 from ..generators.bart import BEGIN, END, PROMPT, CodedBart
 from ..generators.decoding import TOP_K
-from ..pretrained import WEIGHTS, load_delta, merge_delta
+from ..pretrained import WEIGHTS
 from ..result import Step
 from ..solvers.sampling import RERANK_TEMPERATURE
 from ..solvers.search import Search
@@ -21,8 +21,7 @@ class StockSampler:
     """The shipped paraphraser as an ordinary hub model, with its codes added by hooks."""
 
     def __init__(self, device: torch.device) -> None:
-        self.network = CodedBart().requires_grad_(False)
-        merge_delta(self.network, load_delta(WEIGHTS / "paraphraser.safetensors"))
+        self.network = CodedBart.load(WEIGHTS, device)
         self.model: Any = BartForConditionalGeneration(self.network.bart.config)
         self.model.model, self.model.lm_head.weight = self.network.bart, self.network.table
         self.model.generation_config = GenerationConfig(
@@ -35,7 +34,7 @@ class StockSampler:
             layer.register_forward_pre_hook(partial(self._steer, index))
 
     def _steer(self, index: int, layer: Any, inputs: tuple[Any, ...]) -> tuple[Any, ...]:
-        return inputs[0] + self.steering[index, :, None], *inputs[1:]
+        return inputs[0] + self.steering[index, :, None].to(inputs[0].dtype), *inputs[1:]
 
     def __call__(self, search: Search, bounds: list[Bound], samples: int) -> Iterator[Step]:
         codes = promising_codes(search, bounds)

@@ -5,6 +5,7 @@ cannot do: all rows share one copy of the source, and each row resumes at its ow
 """
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -12,7 +13,8 @@ from torch import Tensor, nn
 from torch.nn.functional import gelu
 from transformers import BartModel
 
-from ..pretrained import PARAPHRASER_BASE, fetch
+from ..packed import fastest_float
+from ..pretrained import PARAPHRASER_BASE, fetch, load_delta, merge_delta
 from .codes import SLOTS
 
 BEGIN, END = 0, 2
@@ -58,6 +60,14 @@ class CodedBart(nn.Module):
         config = self.bart.config
         self.codes = nn.Parameter(torch.zeros(config.decoder_layers, len(SLOTS), config.d_model))
         self.register_buffer("shortlist", torch.zeros(config.vocab_size, dtype=torch.bool))
+
+    @classmethod
+    def load(cls, weights: Path, device: torch.device) -> "CodedBart":
+        """The trained model, still on the CPU, in the precision that suits the device."""
+        network = cls().requires_grad_(False)
+        merge_delta(network, load_delta(weights / "paraphraser.safetensors"))
+        network.bart.to(fastest_float(device) if device.type == "cpu" else torch.float32)
+        return network
 
     @property
     def table(self) -> Tensor:

@@ -11,7 +11,7 @@ from torch.nn.functional import cross_entropy
 
 from ..batching import pad
 from ..packed import pack, place
-from ..pretrained import PARAPHRASER_BASE, load_delta, load_tokenizer, merge_delta
+from ..pretrained import PARAPHRASER_BASE, load_tokenizer
 from .bart import BEGIN, END, PROMPT, CodedBart
 
 Tokens = list[int]
@@ -22,8 +22,7 @@ class Paraphraser:
     def __init__(self, weights: Path, device: torch.device) -> None:
         self.device = device
         self.tokenizer = load_tokenizer(PARAPHRASER_BASE)
-        self.network = CodedBart().requires_grad_(False)
-        merge_delta(self.network, load_delta(weights / "paraphraser.safetensors"))
+        self.network = CodedBart.load(weights, device)
         self.network.shortlist[NEVER_WRITTEN] = False
         shortlist = self.network.shortlist.nonzero()[:, 0]
         self.full_head = pack(self.network.output_layer(slice(None)), device)
@@ -78,10 +77,12 @@ class Conditioned:
         self._extra_head = self.network.table[extra]
         self.vocabulary = torch.cat([model.shortlist, extra])
 
+    def _logits(self, states: Tensor) -> Tensor:
+        return torch.cat([self.model.short_head(states), states @ self._extra_head.T], -1).float()
+
     def log_probs(self, states: Tensor) -> Tensor:
         """Next-token log-probabilities, (..., vocabulary)."""
-        logits = [self.model.short_head(states), states @ self._extra_head.T]
-        return torch.cat(logits, dim=-1).log_softmax(-1)
+        return self._logits(states).log_softmax(-1)
 
     def read(self, drafts: list[Tokens], codes: Tensor) -> tuple[Rows, Tensor]:
         """Read drafts in one pass. Also returns the state before each token and before the end."""
@@ -104,7 +105,7 @@ class Conditioned:
         codes = self.network.codes.new_zeros(len(texts), self.network.codes.shape[1])
         states = self.network.decode(self.network.table[ids[:, :-1]], codes, self.memory)
         real = mask[:, len(PROMPT) :]
-        logits = self.model.full_head(states[:, len(PROMPT) - 1 :][real])  # (tokens, all)
+        logits = self.model.full_head(states[:, len(PROMPT) - 1 :][real]).float()
         losses = logits.new_zeros(real.shape)
         losses[real] = cross_entropy(logits, ids[:, len(PROMPT) :][real], reduction="none")
         return losses.sum(1) / real.sum(1)
@@ -118,12 +119,11 @@ class Conditioned:
         """
         end = int((self.vocabulary == END).nonzero())
         targets, mask = pad([[*row, end] for row in columns], self.device)
-        table = self.network.table[self.vocabulary]
-        embeddings = table[targets[:, :-1]].requires_grad_()
+        embeddings = self.network.table[self.vocabulary[targets[:, :-1]]].requires_grad_()
         prompt = self.network.table[PROMPT].expand(len(columns), -1, -1)
         states = self.network.decode(torch.cat([prompt, embeddings], 1), codes, self.memory)
         shares = mask / mask.sum(1, keepdim=True)
         costs = -self.log_probs(states[:, len(PROMPT) - 1 :]) * shares[..., None]
         (as_input,) = torch.autograd.grad(costs.gather(-1, targets[..., None]).sum(), embeddings)
-        gradients = costs[:, :-1].detach() + as_input @ table.T
+        gradients = costs[:, :-1].detach() + self._logits(as_input)  # the table is tied
         return [each[: len(row)].clone() for each, row in zip(gradients, columns, strict=True)]

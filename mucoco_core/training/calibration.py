@@ -3,14 +3,22 @@
 import random
 
 import torch
+from scipy.special import logit
 from torch import Tensor
 
 from ..batching import in_batches
 from ..constraints.attributes import Attributes
-from ..generators.codes import LEVELS
-from .ladders import Ladders
+from .ladders import CHAT, FORMAL, PLAIN, VERY_FORMAL, Ladders
 from .loop import take
 
+# This share of this rung's sentences score below this formality.
+ANCHORS = [
+    (CHAT, 0.5, 0.08),
+    (PLAIN, 0.5, 0.48),
+    (FORMAL, 0.06, 0.7),
+    (FORMAL, 0.5, 0.81),
+    (VERY_FORMAL, 0.5, 0.93),
+]
 AGE_RANKS = (0.01, 0.04, 0.12, 0.3, 0.5, 0.7, 0.88, 0.96, 0.99)
 PREFIXES = 12_000
 RIDGE = 1.0
@@ -21,14 +29,14 @@ def _features(critics: Attributes, texts: list[str]) -> Tensor:
 
 
 def calibrate(critics: Attributes, ladders: Ladders, blog_sentences: list[str]) -> None:
-    """Formality: each rung's median lands on its level. Age: a rank among reference sentences.
+    """Formality: the rungs land on ANCHORS. Age: a rank among reference sentences.
 
     The references are blog sentences and age ladders, ranked on each side of the blogs' median.
     """
     rungs = zip(*ladders["formality"], strict=True)
-    medians = [critics.heads(_features(critics, list(texts)))[:, 0].median() for texts in rungs]
-    knots = torch.stack([torch.stack(medians).cpu(), torch.tensor(LEVELS["formality"]).logit()])
-    critics.formality_knots.copy_(knots)
+    outputs = [critics.heads(_features(critics, list(texts)))[:, 0] for texts in rungs]
+    knots = [(outputs[rung].quantile(share).item(), logit(score)) for rung, share, score in ANCHORS]
+    critics.formality_knots.copy_(torch.tensor(knots).T.sort().values)
 
     blogs = critics.heads(_features(critics, blog_sentences))[:, 1]
     voices = [rung for ladder in ladders["age"] for rung in ladder]

@@ -7,7 +7,7 @@ from safetensors.torch import save_file
 from torch import Tensor, nn
 from torch.nn.functional import linear
 
-from ..packed import pack
+from ..packed import fastest_float, pack
 
 
 class LowRank(nn.Module):
@@ -27,15 +27,9 @@ class LowRank(nn.Module):
         return outputs.unflatten(0, inputs.shape[:-1])
 
 
-def training_dtype(device: torch.device) -> torch.dtype:
-    """Frozen layers run in bfloat16 where the hardware has it; adapters stay in float32."""
-    native = device.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
-    return torch.bfloat16 if native else torch.float32
-
-
 def adapt(base: nn.Module, rank: int, device: torch.device) -> None:
     """Move a frozen model to the device and put an adapter on each of its linear layers."""
-    base.to(device, training_dtype(device))
+    base.to(device, fastest_float(device))
     for name, layer in list(base.named_modules()):
         if isinstance(layer, nn.Linear):
             base.set_submodule(name, LowRank(layer, rank))

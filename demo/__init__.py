@@ -1,0 +1,1 @@
+"""The Gradio page. It only shows what `mucoco_core` computes."""

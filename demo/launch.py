@@ -1,0 +1,72 @@
+"""`mucoco-demo`: load the models, warm them and serve the page."""
+
+import argparse
+import os
+import sys
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import gradio as gr
+
+    from .actions import Actions
+
+GPU_SECONDS = 30
+MAX_UPLOAD = "5mb"
+
+
+def load_actions(device: str) -> "Actions":
+    metered = os.environ.get("SPACES_ZERO_GPU", "").lower() in ("1", "true")
+    if metered:
+        import spaces  # before torch starts CUDA
+    import torch
+
+    from mucoco_core import Rewriter
+
+    from .actions import Actions
+    from .engine import make_engine
+
+    if cores := os.environ.get("CPU_CORES"):
+        torch.set_num_threads(int(cores))
+    rewriter = Rewriter.load(device)
+    if metered:
+        return Actions(make_engine(rewriter, spaces.GPU(duration=GPU_SECONDS)), metered)
+    rewriter.rewrite("ok so this is just a quick warm-up", {"formality": 0.99}, iterations=3)
+    return Actions(make_engine(rewriter), metered)
+
+
+def serve(live: "Actions", **options: Any) -> "gr.Blocks":
+    import gradio as gr
+
+    from .page import PLOTLY, STATIC
+    from .wiring import build
+
+    gr.set_static_paths([PLOTLY])
+    fonts: dict[str, Any] = {"font": ["system-ui", "sans-serif"], "font_mono": ["monospace"]}
+    page = build(live)
+    page.launch(
+        theme=gr.themes.Base(primary_hue="sky", neutral_hue="slate", **fonts),
+        css_paths=STATIC / "style.css",
+        ssr_mode=False,
+        max_file_size=MAX_UPLOAD,
+        footer_links=["api"],
+        **options,
+    )
+    return page
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="mucoco-demo", description="Serve MuCoCO Studio.")
+    parser.add_argument("--device", default="auto", help="auto, cpu, mps, cuda or cuda:N")
+    parser.add_argument("--record", action="store_true", help="regenerate the presets' recordings")
+    args = parser.parse_args()
+    try:
+        if args.record:
+            from mucoco_core import Rewriter
+
+            from .presets import record
+
+            record(Rewriter.load(args.device))
+        else:
+            serve(load_actions(args.device))
+    except (ValueError, OSError) as error:
+        sys.exit(f"mucoco-demo: {error}")

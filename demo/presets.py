@@ -1,0 +1,80 @@
+"""Requests for a talk, each making one point, and their recorded runs."""
+
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mucoco_core import Result
+from mucoco_core.bounds import Scores
+from mucoco_core.saved import dump_run, load_run
+
+if TYPE_CHECKING:
+    from mucoco_core import Rewriter
+
+RECORDINGS = Path(__file__).parent / "recordings"
+
+
+@dataclass(frozen=True)
+class Preset:
+    title: str
+    point: str
+    text: str
+    at_least: Scores = field(default_factory=dict)
+    at_most: Scores = field(default_factory=dict)
+    solver: str = "guided"
+
+
+PRESETS = {
+    "formal": Preset(
+        "Chat to formal",
+        "A multiplier rises while its threshold is missed, and relaxes once it is met.",
+        "cant make the 9am call, my laptop died and IT is taking forever",
+        {"formality": 0.85, "similarity": 0.9},
+    ),
+    "flip": Preset(
+        "A flip fights similarity",
+        "More stars cost similarity, so the two multipliers pull against each other.",
+        "The noodles were greasy and our waiter ignored us all night.",
+        {"sentiment": 4.5, "similarity": 0.8},
+    ),
+    "three": Preset(
+        "Three at once",
+        "Each attribute has its own multiplier; nobody tunes a weight.",
+        "ngl this hotel kinda sucks, the beds are super hard",
+        {"formality": 0.7, "sentiment": 4.0, "age": 0.7},
+    ),
+    "younger": Preset(
+        "Sound younger",
+        "Age moves the wording and leaves the topic alone.",
+        "The concert was rather splendid, though the queue was dreadfully long.",
+        at_most={"age": 0.15},
+    ),
+    "impossible": Preset(
+        "An impossible request",
+        "The multipliers keep climbing, and the answer is marked as a miss.",
+        "Worst pizza I have ever had.",
+        {"sentiment": 4.8, "similarity": 0.98},
+    ),
+    "simplex": Preset(
+        "The paper's Algorithm 1",
+        "From a uniform start, a sentence forms word by word as the thresholds tighten.",
+        "can u send me the slides",
+        {"formality": 0.7},
+        solver="simplex",
+    ),
+}
+
+
+@cache
+def recording(name: str) -> Result:
+    return load_run((RECORDINGS / f"{name}.json").read_bytes())
+
+
+def record(rewriter: "Rewriter") -> None:
+    for name, preset in PRESETS.items():
+        result = rewriter.rewrite(
+            preset.text, preset.at_least, preset.at_most, solver=preset.solver
+        )
+        (RECORDINGS / f"{name}.json").write_text(dump_run(result) + "\n", "utf-8")
+        print(f"{name}: {result}")

@@ -1,0 +1,76 @@
+from functools import partial
+
+import pytest
+import torch
+
+from mucoco_core.bounds import Bound
+from mucoco_core.generators.bart import PROMPT, CodedBart
+from mucoco_core.generators.codes import encode_codes
+from mucoco_core.generators.decoding import finish, write
+from mucoco_core.generators.paraphraser import Conditioned
+from mucoco_core.packed import pack
+from mucoco_core.solvers.simplex import simplex
+
+CPU = torch.device("cpu")
+FORMAL = encode_codes([{"formality": 2}], CPU)
+
+
+@pytest.fixture(scope="module")
+def model(rewriter):
+    return Conditioned(rewriter.models.generator, "can u pick up some milk on the way home")
+
+
+@torch.no_grad()
+def test_the_decoder_loop_equals_the_librarys():
+    network = CodedBart()
+    source, output = torch.tensor([[0, 713, 16, 2]]), torch.tensor([[*PROMPT, 713, 16]] * 2)
+    memory = network.encode(source, source >= 0)
+    ours = network.decode(network.table[output], FORMAL.repeat(2, 1) * 0, memory)
+    theirs = network.bart(source, decoder_input_ids=output[:1]).last_hidden_state
+    assert torch.allclose(ours[1], theirs[0], atol=1e-4)
+
+
+def test_a_packed_layer_equals_the_plain_one_in_both_directions():
+    layer, inputs = torch.nn.Linear(8, 5), torch.randn(2, 3, 8, requires_grad=True)
+    outputs = [each(inputs) for each in (layer, pack(layer, CPU))]
+    gradients = [torch.autograd.grad(each.square().sum(), inputs)[0] for each in outputs]
+    assert torch.allclose(*outputs, atol=1e-5) and torch.allclose(*gradients, atol=1e-5)
+
+
+def test_rows_resumed_at_different_positions_write_the_same_output(model):
+    (whole,) = write(model, FORMAL)
+    rows = model.read([whole], FORMAL)[0].select([0, 0])
+    rows.tokens = [whole[:2], whole[:6]]
+    assert finish(model, rows) == [whole, whole]
+
+
+def test_an_edit_rejoins_its_draft(model):
+    (whole,) = write(model, FORMAL)
+    marked = [*whole[:-1], *model.model.tokens("zebra")]
+    rows, _ = model.read([marked], FORMAL)
+    rows.tokens = [marked[:2]]
+    assert finish(model, rows, tails=[marked[1:]]) == [marked]
+
+
+def test_nll_prefers_a_paraphrase_and_ignores_padding(model):
+    texts = [
+        "Could you buy some milk on your way home?",
+        "Milk home you the pick.",
+        "It is raining.",
+    ]
+    together = model.nll(texts).tolist()
+    assert together == pytest.approx([model.nll([text]).item() for text in texts], abs=0.05)
+    assert together[0] + 1 < min(together[1:])
+
+
+def test_caching_does_not_change_algorithm_1(rewriter):
+    def run(cached):
+        solver = partial(simplex, iterations=20, offsets=(0,), cached=cached)
+        *_, result = rewriter.run(
+            "thx for ur help", [Bound("formality", 1, 0.7)], solver, "simplex"
+        )
+        return result.steps
+
+    steps = run(cached=True)
+    assert steps == run(cached=False)
+    assert steps[1].thresholds["formality>="] < steps[-1].thresholds["formality>="] == 0.7

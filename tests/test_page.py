@@ -1,0 +1,261 @@
+"""The page in a real browser, on the real models."""
+
+import csv
+import os
+import shutil
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from gradio_client import Client
+from gradio_client.exceptions import AppError
+from playwright.sync_api import expect, sync_playwright
+
+from demo.actions import Actions
+from demo.controls import Controls
+from demo.engine import make_engine
+from demo.launch import serve
+from demo.presets import PRESETS, recording
+from mucoco_core.saved import load_run
+
+CHAT = "hey can u send Maria the 3 invoices asap, thx"
+expect.set_options(timeout=int(os.environ.get("T", 60_000)))
+
+
+class Studio:
+    """A served page that records its jobs, and which of them are still running."""
+
+    def __init__(self, rewriter):
+        self.jobs, self.running, self.engine = [], [], make_engine(rewriter)
+        self.page = serve(Actions(self.run, metered=False), prevent_thread_lock=True, quiet=True)
+
+    def run(self, job):
+        self.jobs.append(job)
+        self.running.append(job)
+        try:
+            yield from self.engine(job)
+        finally:
+            self.running.remove(job)
+
+    def falls_idle(self, seconds):
+        deadline = time.time() + seconds
+        while self.running and time.time() < deadline:
+            time.sleep(0.1)
+        return not self.running
+
+
+@pytest.fixture(scope="module")
+def studio(rewriter):
+    studio = Studio(rewriter)
+    yield studio
+    studio.page.close()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = next(
+        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+    )
+    if not path:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def visit(browser, studio):
+    """Opens pages, and fails on any script error or request to another host."""
+    context, problems = browser.new_context(viewport={"width": 1280, "height": 720}), []
+    home = studio.page.local_url
+    context.on("weberror", lambda error: problems.append(error.error))
+    context.on(
+        "request", lambda r: r.url.startswith((home, "blob:", "data:")) or problems.append(r.url)
+    )
+
+    def visit(link=home):
+        page = context.new_page()
+        page.goto(link)
+        expect(page.locator("#front .scatterlayer .point").first).to_be_visible()
+        return page
+
+    yield visit
+    context.close()
+    assert not problems
+
+
+def rewrite_of(page):
+    return page.locator("#card .rewrite")
+
+
+def ask(page, text):
+    page.locator("#text textarea").fill(text)
+    page.get_by_role("button", name="Rewrite", exact=True).click()
+
+
+def set_slider(page, name, value):
+    page.locator(f"#slider-{name} input[type=number]").fill(str(value))
+
+
+def finished(page):
+    expect(page.locator("#card .status:not(.busy)")).to_contain_text(" candidates, ")
+
+
+def plotted(page, name):
+    return page.evaluate(
+        f"(({{data, layout}}) => ({{data, layout}}))(document.querySelector('#{name} .plot'))"
+    )
+
+
+def slow_link(studio):
+    controls = Controls(" ".join([CHAT] * 3), "at least", 0.99, solver="simplex", iterations=300)
+    return f"{studio.page.local_url}?{controls.query()}"
+
+
+def test_it_opens_on_a_labelled_recording_that_fits_the_screen(visit):
+    page = visit()
+    expect(rewrite_of(page)).to_have_text(recording(next(iter(PRESETS))).text)
+    expect(page.locator("#card .badge")).to_have_text("Recording")
+    for part in ("#text", "#slider-formality", "#slider-similarity", "#card", "#trace", "#front"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+
+
+def test_a_rewrite_draws_the_real_search(visit, rewriter):
+    page, controls = visit(), Controls.of(recording(next(iter(PRESETS))))
+    ask(page, CHAT)
+    finished(page)
+    result = rewriter.rewrite(CHAT, *controls.request)
+    expect(rewrite_of(page)).to_have_text(result.text)
+    expect(page.locator("#card .badge")).to_have_count(0)
+    expect(page.locator("#card .chip.missed")).to_have_count(len(result.missed))
+    assert plotted(page, "trace")["data"][0]["y"] == [s.scores["formality"] for s in result.steps]
+    assert sum(len(t["x"]) for t in plotted(page, "front")["data"][:2]) == len(result.candidates)
+
+
+def test_a_slider_repicks_without_a_model_and_then_searches_on(visit, studio):
+    page, opening, jobs = visit(), recording(next(iter(PRESETS))), len(studio.jobs)
+    at_least, _ = Controls.of(opening).request
+    set_slider(page, "formality", 0.3)
+    expect(page.locator("#card .chip").first).to_contain_text("≥ 0.3")
+    page.locator("#slider-formality input[type=range]").press("ArrowRight")
+    expect(page.locator("#card .chip").first).to_contain_text("≥ 0.31")
+    expect(rewrite_of(page)).to_have_text(opening.pick(at_least | {"formality": 0.31}).text)
+    assert plotted(page, "front")["layout"]["shapes"][0]["y0"] == 0.31
+    assert len(studio.jobs) == jobs
+
+    set_slider(page, "sentiment", 4.6)
+    expect(page.locator("#mode-sentiment .selected")).to_have_text("at least")
+    finished(page)
+    assert studio.jobs[jobs].resume.candidates == opening.candidates
+
+
+def test_exploring_selecting_and_scrubbing(visit):
+    page, opening = visit(), recording(next(iter(PRESETS)))
+    page.get_by_label("Iteration", exact=True).fill("1")
+    expect(page.locator("#replay output")).to_have_text(f"iteration 1 of {len(opening.steps) - 1}")
+    expect(page.locator("#replay ins").first).to_be_visible()
+    expect(page.locator("#replay .pushes").first).to_contain_text(opening.steps[1].text)
+
+    page.get_by_label("Vertical axis").click()
+    page.get_by_role("option", name="Age").click()
+    expect(page.locator("#front .ytitle")).to_have_text("Age")
+    page.get_by_role("button", name="Explore the front").click()
+    finished(page)
+    assert sum(len(t["x"]) for t in plotted(page, "front")["data"][:2]) > len(opening.candidates)
+
+    box = page.locator("#front .trace").last.locator(".point").bounding_box()
+    source = page.locator("#front .trace").nth(-2).locator(".point").bounding_box()
+    assert box != source
+    page.mouse.move(source["x"] + source["width"] / 2, source["y"] + source["height"] / 2, steps=3)
+    expect(page.locator("#front .hovertext")).to_contain_text(opening.source[:12])
+    page.mouse.down()
+    page.mouse.up()
+    expect(page.locator("#card .verdict")).to_have_text("Selected candidate")
+    expect(rewrite_of(page)).to_have_text(opening.source)
+    expect(page.locator("#replay .diff")).to_have_text(opening.source)
+
+
+def test_presets_and_the_impossible_request(visit):
+    page = visit()
+    page.get_by_role("button", name=PRESETS["impossible"].title).click()
+    expect(page.locator("#text textarea")).to_have_value(PRESETS["impossible"].text)
+    expect(page.locator("#card .verdict")).to_contain_text("Not satisfied")
+    page.wait_for_timeout(500)
+    expect(page.locator("#card .badge")).to_have_text("Recording")
+
+
+def test_compare_and_grid(visit):
+    page = visit()
+    page.locator("#text textarea").fill("the tea was gross")
+    for tab, button, cells in (("Compare", "Compare decoders", 5), ("Grid", "Fill the grid", 8)):
+        page.get_by_role("tab", name=tab).click()
+        page.get_by_role("button", name=button).click()
+        expect(page.locator(f"#{tab.lower()} .status")).to_have_text("Done.", timeout=180_000)
+        expect(page.locator(f"#{tab.lower()} .cell .seconds")).to_have_count(cells)
+    assert len(set(page.locator("#grid .rewrite").all_inner_texts())) >= 6
+
+
+def test_save_open_export_and_link(visit, tmp_path):
+    page, flip = visit(), recording("flip")
+    page.get_by_role("button", name=PRESETS["flip"].title).click()
+    expect(rewrite_of(page)).to_have_text(flip.text)
+    for button, name in (("Save run", "run.json"), ("Export CSV", "run.csv")):
+        with page.expect_download() as download:
+            page.get_by_role("button", name=button).click()
+        download.value.save_as(tmp_path / name)
+    assert load_run((tmp_path / "run.json").read_bytes()) == flip
+    rows = csv.DictReader((tmp_path / "run.csv").read_text("utf-8-sig").splitlines())
+    assert [row["text"] for row in rows] == [each.text for each in flip.candidates]
+
+    page.get_by_role("button", name="Copy link").click()
+    linked = visit(page.get_by_label("Link", exact=True).input_value())
+    expect(linked.locator("#text textarea")).to_have_value(flip.source)
+    expect(linked.locator("#mode-sentiment .selected")).to_have_text("at least")
+    finished(linked)
+
+    linked.locator("#files input[type=file]").set_input_files(tmp_path / "run.json")
+    expect(linked.locator("#card .badge")).to_have_text("Recording, from a file")
+    expect(rewrite_of(linked)).to_have_text(flip.text)
+
+
+def test_stop_replace_and_close(visit, studio):
+    for leave in ("stop", "replace", "close"):
+        page = visit(slow_link(studio))
+        expect(page.locator("#card .status.busy")).to_contain_text("candidates")
+        if leave == "stop":
+            page.get_by_role("button", name="Stop").click()
+            expect(page.locator("#card .status")).to_have_text("Stopped.")
+        elif leave == "replace":
+            page.get_by_role("button", name=PRESETS["flip"].title).click()
+            expect(rewrite_of(page)).to_have_text(recording("flip").text)
+        else:
+            page.close()
+        assert studio.falls_idle(seconds=20)
+        if leave == "replace":
+            expect(rewrite_of(page)).to_have_text(recording("flip").text)
+
+
+def test_text_stays_text_and_stays_private(visit):
+    page, text = visit(), "<img src=x onerror=boom()> ${1+1} <a href='/x'>{{hi}}</a>"
+    ask(page, "")
+    expect(page.get_by_text("The text is empty")).to_be_visible()
+    ask(page, text)
+    finished(page)
+    page.get_by_label("Iteration", exact=True).fill("0")
+    expect(page.locator("#replay .diff")).to_have_text(text)
+    expect(page.locator(".view img, .view a")).to_have_count(0)
+    assert "boom" not in visit().content()
+
+
+def test_the_api_answers_visitors_at_once(studio, formal_run):
+    def call(text):
+        client = Client(studio.page.local_url, verbose=False, analytics_enabled=False)
+        return client.predict(text, {"formality": 0.7}, api_name="/rewrite")
+
+    texts = [formal_run.source] + [f"im in room {n} rn" for n in range(11, 20)]
+    with ThreadPoolExecutor(len(texts)) as pool:
+        answers = list(pool.map(call, texts))
+    assert [answer["source"] for answer in answers] == texts
+    assert answers[0]["text"] == formal_run.text
+    assert list(studio.page.get_api_info()["named_endpoints"]) == ["/rewrite"]
+    with pytest.raises(AppError, match="empty"):
+        call(" ")

@@ -1,0 +1,105 @@
+import gzip
+import random
+import re
+from pathlib import Path
+
+import pytest
+import torch
+from safetensors.torch import load_file
+
+from mucoco_core import Rewriter
+from mucoco_core.cli import RECIPES, main
+from mucoco_core.corpora import detokenise, read_ladders
+from mucoco_core.pretrained import WEIGHTS, merge_delta
+from mucoco_core.training import corruptions, lora
+from mucoco_core.training.ladders import RUNGS, load_ladders
+from mucoco_core.training.loop import fit
+
+ASSETS = Path(__file__).parents[1] / "assets"
+CPU = torch.device("cpu")
+TABLES = {
+    "formality_pt16/train": "text\tscore\nWe shall reply in due course.\t2\nnah im good\t-2\n",
+    "cebab5/train": "text\tlabel\nLovely soup.\t5\n",
+    "sst5/train_phrases": "text\tlabel\nA dull film.\t2\n",
+    "yelp_li/train_substitute": "text\tlabel\nwe did n't like it .\t0\ngood pie .\t1\n",
+    "blog_age/train": "text\tlabel\n"
+    + "".join(f"I walked {n} miles.\t{n % 2}\n" for n in range(9)),
+    "snli_cad/train": "text1\ttext2\tlabel\nA dog runs.\tA dog sleeps.\tcontradiction\n",
+}
+
+
+def test_no_held_out_text_is_among_the_ladders():
+    def key(text):
+        return re.sub(r"[^a-z0-9]", "", text.lower())
+
+    ladders = [ladder for group in load_ladders(ASSETS / "pairs").values() for ladder in group]
+    heldout = read_ladders(ASSETS / "heldout", 3)
+    assert len(ladders) > 4000 and len(heldout) == 400
+    assert not {key(t) for row in heldout for t in row[1:]} & {
+        key(t) for row in ladders for t in row
+    }
+
+
+def test_a_malformed_ladder_is_named(tmp_path):
+    (tmp_path / "a.txt").write_text("a | b\n\nc\n")
+    with pytest.raises(ValueError, match="a.txt, line 3"):
+        read_ladders(tmp_path, 2)
+
+
+def test_shipped_weights_stay_small():
+    assert max(path.stat().st_size for path in WEIGHTS.glob("*.safetensors")) < 10e6
+
+
+def test_detokenise():
+    assert detokenise("i did n't pay $ 5 ( really ) !") == "I didn't pay $5 (really)!"
+
+
+def test_a_graft_flips_only_one_opinion():
+    grafted = corruptions.graft(
+        "cold rice and rude staff", "warm rice and kind staff", random.Random(0), ()
+    )
+    assert grafted in ("warm rice and rude staff", "cold rice and kind staff")
+
+
+def test_training_resumes_and_its_delta_merges(tmp_path, monkeypatch):
+    monkeypatch.setattr(lora, "fastest_float", lambda device: torch.float32)
+
+    def fresh():
+        torch.manual_seed(0)
+        return torch.nn.Sequential(torch.nn.Linear(4, 3)).requires_grad_(False)
+
+    inputs, seen = torch.ones(2, 4), []
+
+    def train(steps):
+        model = fresh()
+        lora.adapt(model, 2, CPU)
+
+        def loss(batch):
+            seen.extend(batch)
+            return model(inputs).square().mean()
+
+        fit(model, [[step] for step in range(steps)], loss, 0.05, tmp_path / "a.safetensors")
+        return model
+
+    train(40)
+    trained, merged = train(100), fresh()
+    merge_delta(merged, lora.trainable(trained))
+    assert seen == list(range(100))
+    assert torch.allclose(merged(inputs), trained(inputs), atol=1e-5)
+    assert merged(inputs).norm() < 0.5 * fresh()(inputs).norm()
+
+
+def test_the_recipes_make_weights_that_load(tmp_path):
+    for name, content in TABLES.items():
+        (path := tmp_path / "data" / f"{name}.tsv.gz").parent.mkdir(parents=True)
+        path.write_bytes(gzip.compress(content.encode()))
+    for kind in [*RUNGS, "meaning"]:
+        lines = min((ASSETS / "pairs" / kind).iterdir()).read_text("utf-8").splitlines()
+        (folder := tmp_path / "pairs" / kind).mkdir(parents=True)
+        (folder / "few.txt").write_text("\n".join(sorted(lines, key=len)[:4]), "utf-8")
+    folders = [f"--{name}={tmp_path / name}" for name in ("data", "pairs", "checkpoints", "output")]
+    for recipe in RECIPES:
+        assert main(["train", recipe, *folders]) == 0
+        delta = load_file(tmp_path / "output" / f"{recipe}.safetensors")
+        assert all(tensor.any() for name, tensor in delta.items() if name.endswith(".up"))
+    assert 1 <= Rewriter.load("cpu", tmp_path / "output").score("Hello.")["sentiment"] <= 5
