@@ -1,73 +1,58 @@
-"""What each event does to a visitor. Only `Actions.run` waits in the queue and uses the models."""
+"""What each event does to a visitor. These run at once, outside the queue, and use no model."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
+from mucoco_core import Result
 from mucoco_core.saved import candidates_csv, dump_run, load_run
 
-from . import markup
 from .controls import AT_LEAST, AT_MOST, DIALS, Controls
-from .engine import Engine, Job, Progress
-from .figures import front_figure, trace_figure
+from .engine import Job
+from .frames import Updates, frame, inputs, notice, numbered, table
 from .presets import PRESETS, recording
 from .visitor import Visitor
 
-Updates = dict[str, Any]  # new values, by the name of a part of the page
 MAX_CANDIDATES = 1500  # a full archive is not searched further
-TABLES = ("compare", "grid")
-
-
-def frame(visitor: Visitor) -> Updates:
-    visitor.frame += 1
-    views = {
-        "card": {"html": markup.card(visitor)},
-        "trace": {"figure": trace_figure(visitor)},
-        "front": {"figure": front_figure(visitor)},
-        "replay": {"frames": markup.replay_frames(visitor.result), "step": visitor.shown.step},
-    }
-    return {name: view | {"frame": visitor.frame} for name, view in views.items()}
-
-
-def _inputs(visitor: Visitor) -> Updates:
-    return vars(visitor.controls) | axes(visitor)
-
-
-def axes(visitor: Visitor) -> Updates:
-    return {"across": visitor.axes[0], "up": visitor.axes[1]}
-
-
-def _table(visitor: Visitor, kind: str, rows: list[Progress], status: str) -> Updates:
-    visitor.frame += 1
-    return {kind: {"html": markup.table(kind, rows, status), "frame": visitor.frame}}
-
-
-def _notice(visitor: Visitor, message: str) -> Updates:
-    visitor.frame += 1
-    html = markup.span(message, "notice") if message else ""
-    return {"notice": {"html": html, "frame": visitor.frame}}
+WAITING = "Waiting for a turn…"
+BUSY = "The server is busy with other visitors. Please try again in a moment."
+# Held while a visitor is changed and drawn, since their events can overlap their running search.
+LOCK = Lock()
 
 
 def attempt(action: Callable[..., Updates], visitor: Visitor, *values: Any) -> Updates:
     """Run an action. Bad input changes nothing, and its cause is shown under the text box."""
-    try:
-        updates = action(visitor, *values)
-    except ValueError as error:
-        return _notice(visitor, str(error))
-    return updates and updates | _notice(visitor, "")
+    with LOCK:
+        try:
+            updates = action(visitor, *values)
+        except ValueError as error:
+            return notice(visitor, str(error))
+        return updates and notice(visitor, "") | updates
+
+
+def halt(visitor: Visitor, status: str = "") -> Updates:
+    """End whatever is running or waiting."""
+    updates = table(visitor, "Stopped.")
+    visitor.job, visitor.status = None, status
+    visitor.ticket += 1
+    return updates
 
 
 def _order(visitor: Visitor, job: Job) -> Updates:
-    ticket = visitor.order(job, "" if job.kind in TABLES else "Waiting for a turn…")
-    waiting = _table(visitor, job.kind, [], "Waiting for a turn…") if job.kind in TABLES else {}
-    return frame(visitor) | waiting | {"ticket": ticket}
+    halted = halt(visitor, "" if job.is_table else WAITING)
+    visitor.job, visitor.rows = job, {}
+    return halted | table(visitor, WAITING) | frame(visitor) | {"ticket": visitor.ticket}
 
 
 def start(kind: str, visitor: Visitor, controls: Controls) -> Updates:
     controls.check()
     visitor.controls = controls
-    return _order(visitor, Job(kind, controls))
+    # Where a slider could not search on by itself, this press does it.
+    owed = kind == "rewrite" and visitor.owed and not visitor.retyped
+    visitor.owed = False
+    return _order(visitor, _resumed(visitor) if owed else Job(kind, controls))
 
 
 def explore(visitor: Visitor) -> Updates:
@@ -79,15 +64,17 @@ def explore(visitor: Visitor) -> Updates:
 
 
 def stop(visitor: Visitor) -> Updates:
-    if visitor.job:
-        visitor.order(None, "Stopped.")
-    return frame(visitor)
+    return halt(visitor, "Stopped.") | frame(visitor) if visitor.job else {}
+
+
+def turn_away(visitor: Visitor) -> Updates:
+    """The queue refused the job."""
+    return halt(visitor) | frame(visitor) | notice(visitor, BUSY) if visitor.job else {}
 
 
 def select(visitor: Visitor, index: object) -> Updates:
-    candidates = visitor.result.candidates
-    known = isinstance(index, int) and 0 <= index < len(candidates)
-    visitor.selected = candidates[index].text if known and isinstance(index, int) else None
+    texts = (each.text for at, each in enumerate(visitor.result.candidates) if at == index)
+    visitor.selected = next(texts, None)
     return frame(visitor)
 
 
@@ -96,126 +83,96 @@ def set_axes(visitor: Visitor, across: str, up: str) -> Updates:
     return frame(visitor)
 
 
-def open_preset(visitor: Visitor, name: str) -> Updates:
-    visitor.order(None, "")
-    visitor.open(recording(name), "Recording", PRESETS[name].point)
-    visitor.controls = Controls.of(visitor.result)
-    return frame(visitor) | _inputs(visitor)
+def _aim(visitor: Visitor, controls: Controls) -> Controls:
+    """A moved idle slider switches on, pointing away from the source until a mode is clicked."""
+    before = visitor.controls
+    for name, dial in DIALS.items():
+        value = getattr(controls, name)
+        if controls.mode(name) != before.mode(name):
+            visitor.aimed.discard(name)
+        elif value != getattr(before, name) and (
+            name in visitor.aimed or before.mode(name) == dial.modes[0]
+        ):
+            known = controls.text == before.text and not visitor.retyped
+            pivot = (
+                visitor.result.candidates[0].scores[name] if known else (dial.low + dial.high) / 2
+            )
+            mode = AT_LEAST if value >= pivot else AT_MOST
+            controls = controls.with_dial(
+                name, mode if mode in dial.modes else dial.modes[1], value
+            )
+            visitor.aimed.add(name)
+    return controls
+
+
+def repick(metered: bool, visitor: Visitor, moved: Controls) -> Updates:
+    """Answer moved sliders from the archive, and search on if nothing there fits."""
+    before = visitor.controls
+    visitor.controls = controls = _aim(visitor, moved)
+    if controls.request == before.request:
+        return {}
+    switched = {
+        name: value for name, value in vars(controls).items() if value != getattr(moved, name)
+    }
+    visitor.result, visitor.selected = visitor.result.pick(*controls.request), None
+    if not visitor.job:
+        visitor.status = f"Picked from {len(visitor.result.candidates)} explored candidates."
+        if job := continuation(visitor, metered):
+            return _order(visitor, job) | switched
+    return frame(visitor) | switched
+
+
+def continuation(visitor: Visitor, metered: bool) -> Job | None:
+    """The search that moved sliders call for. On metered hardware only a button may start one."""
+    result, visitor.owed = visitor.result, False
+    if visitor.retyped:
+        visitor.status = "This is the earlier text. Press Rewrite for the new one."
+    elif not result.satisfied:
+        roomy = len(result.candidates) < MAX_CANDIDATES
+        if roomy and not metered:
+            return _resumed(visitor)
+        visitor.status, visitor.owed = "Nothing explored fits. Press Rewrite to search.", roomy
+    return None
+
+
+def _resumed(visitor: Visitor) -> Job:
+    """Only the guided solver can start from an archive's sentences."""
+    controls = replace(visitor.controls, solver="guided", iterations=0, schedule=Controls.schedule)
+    return Job("rewrite", controls, visitor.result)
+
+
+def _open(visitor: Visitor, result: Result, label: str, point: str = "") -> Updates:
+    halted = halt(visitor)
+    visitor.open(result, label, point)
+    visitor.controls, visitor.aimed = Controls.of(result), set()
+    return halted | frame(visitor) | inputs(visitor)
+
+
+def open_preset(name: str, visitor: Visitor) -> Updates:
+    return _open(visitor, recording(name), "Recording", PRESETS[name].point)
 
 
 def open_file(visitor: Visitor, upload: str) -> Updates:
     content = Path(upload).read_bytes()
     Path(upload).unlink()  # the server keeps no visitor's text
-    result = load_run(content)
-    visitor.order(None, "")
-    visitor.open(result, "Recording, from a file")
-    visitor.controls = Controls.of(result)
-    return frame(visitor) | _inputs(visitor)
+    return _open(visitor, load_run(content), "Recording, from a file")
+
+
+def open_link(metered: bool, visitor: Visitor, query: dict[str, str]) -> Updates:
+    if "text" not in query:
+        return {}
+    visitor.controls = Controls.from_query(query)
+    if metered:
+        visitor.status = "Press Rewrite to run the link's request."
+        return frame(visitor) | inputs(visitor)
+    return start("rewrite", visitor, visitor.controls) | inputs(visitor)
 
 
 def export(kind: str, visitor: Visitor, controls: Controls) -> Updates:
     """Hand the page a file or a link. Nothing is written on the server."""
     if kind == "link":
         controls.check()
-    content = {
-        "json": lambda: dump_run(visitor.result),
-        "csv": lambda: candidates_csv(visitor.result),
-        "link": controls.query,
-    }[kind]()
-    visitor.frame += 1
-    return {"outbox": {"kind": kind, "content": content, "frame": visitor.frame}}
-
-
-@dataclass(frozen=True)
-class Actions:
-    """The events that may reach the models."""
-
-    engine: Engine
-    metered: bool  # on ZeroGPU, only a button may spend a visitor's quota
-
-    def open_link(self, visitor: Visitor, query: dict[str, str]) -> Updates:
-        if "text" not in query:
-            return {}
-        visitor.controls = Controls.from_query(query)
-        if self.metered:
-            visitor.status = "Press Rewrite to run the link's request."
-            return frame(visitor) | _inputs(visitor)
-        return start("rewrite", visitor, visitor.controls) | _inputs(visitor)
-
-    def repick(self, visitor: Visitor, controls: Controls) -> Updates:
-        """Answer moved sliders from the archive, and search on if nothing there fits."""
-        before, source, switched = visitor.controls, visitor.result.candidates[0].scores, {}
-        for name, dial in DIALS.items():
-            value = getattr(controls, name)
-            if (
-                value != getattr(before, name)
-                and controls.mode(name) == before.mode(name) == dial.modes[0]
-            ):
-                # Moving an idle slider switches it on, pointing away from the source.
-                mode = AT_LEAST if value >= source[name] else AT_MOST
-                switched[f"{name}_mode"] = mode = mode if mode in dial.modes else dial.modes[1]
-                controls = controls.with_dial(name, mode, value)
-        visitor.controls = controls
-        if controls.request == before.request:
-            return {}
-        visitor.result, visitor.selected = visitor.result.pick(*controls.request), None
-        if not visitor.job:
-            visitor.status = f"Picked from {len(visitor.result.candidates)} explored candidates."
-            if job := self._continuation(visitor):
-                return _order(visitor, job) | switched
-        return frame(visitor) | switched
-
-    def _continuation(self, visitor: Visitor) -> Job | None:
-        result = visitor.result
-        if result.satisfied:
-            return None
-        if self.metered or len(result.candidates) >= MAX_CANDIDATES:
-            visitor.status = "Nothing explored fits. Press Rewrite to search."
-            return None
-        return Job("rewrite", replace(visitor.controls, text=result.source), result)
-
-    def run(self, visitor: Visitor) -> Iterator[Updates]:
-        ticket, job = visitor.ticket, visitor.job
-        yield {}
-        while job and visitor.ticket == ticket:
-            try:
-                yield from (self._fill_table if job.kind in TABLES else self._search)(visitor, job)
-            except Exception as error:
-                if visitor.ticket == ticket:
-                    visitor.order(None, "")
-                    yield frame(visitor) | _notice(visitor, str(error))
-                if not isinstance(error, ValueError):
-                    raise
-            if visitor.ticket == ticket:
-                # The sliders may have moved while the search ran.
-                moved = visitor.controls.request != job.controls.request
-                visitor.job = job = self._continuation(visitor) if moved else None
-                yield frame(visitor)
-
-    def _search(self, visitor: Visitor, job: Job) -> Iterator[Updates]:
-        ticket, fresh = visitor.ticket, job.resume is None
-        for progress in self.engine(job):
-            if visitor.ticket != ticket:
-                return
-            result = progress.result
-            if visitor.controls.request != job.controls.request:
-                result = result.pick(*visitor.controls.request)
-            if fresh:
-                visitor.open(result)
-            elif visitor.recorded:
-                visitor.recorded = "Recording, continued live"
-            visitor.result = result
-            visitor.status = f"{len(result.candidates)} candidates, {progress.seconds:.1f} s"
-            yield frame(visitor) | (axes(visitor) if fresh else {})
-            fresh = False
-
-    def _fill_table(self, visitor: Visitor, job: Job) -> Iterator[Updates]:
-        ticket, status = visitor.ticket, "Done."
-        rows: dict[int, Progress] = {}
-        for progress in self.engine(job):
-            if visitor.ticket != ticket:
-                status = "Stopped."
-                break
-            rows[progress.row] = progress
-            yield _table(visitor, job.kind, list(rows.values()), "Searching…")
-        yield _table(visitor, job.kind, list(rows.values()), status)
+        content = controls.query()
+    else:
+        content = (dump_run if kind == "json" else candidates_csv)(visitor.result)
+    return numbered(visitor, outbox={"kind": kind, "content": content})

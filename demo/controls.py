@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import astuple, dataclass, fields, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any
 from urllib.parse import urlencode
 
@@ -56,9 +56,6 @@ class Controls:
     iterations: int = 0  # 0 leaves the budget to the solver
     schedule: str = AUTO
 
-    def values(self) -> tuple[Any, ...]:
-        return astuple(self)
-
     def mode(self, name: str) -> str:
         return getattr(self, f"{name}_mode")
 
@@ -103,7 +100,7 @@ class Controls:
     def query(self) -> str:
         changed = {f.name: getattr(self, f.name) for f in fields(self)}
         return urlencode(
-            {n: value for n, value in changed.items() if value != getattr(Controls, n)}
+            {n: value for n, value in changed.items() if value not in (None, getattr(Controls, n))}
         )
 
     @classmethod

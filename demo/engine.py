@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from mucoco_core import Rewriter
 
 FRAME_SECONDS = 0.08  # iterations faster than this share a frame
+TABLES = ("compare", "grid")
 COMPARED = ("unconstrained", "linear", "fudge", "simplex", "guided")
 GRID = {
     "age": ((AT_MOST, 0.3), (AT_LEAST, 0.7)),
@@ -31,6 +32,10 @@ class Job:
     resume: Result | None = None
     axes: tuple[str, str] = ("similarity", "formality")
     request: tuple[Thresholds, Thresholds] | None = None  # the API's, in place of the sliders'
+
+    @property
+    def is_table(self) -> bool:
+        return self.kind in TABLES
 
 
 @dataclass(frozen=True)

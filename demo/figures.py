@@ -110,11 +110,10 @@ def trace_figure(visitor: Visitor) -> Figure:
             _caption(text, domain[1]) for text, domain in zip(captions, domains, strict=True)
         ],
         "showlegend": False,
-        "uirevision": f"{visitor.scene} {names}",
     }
     for row, (axis, domain) in enumerate(zip(axes, domains, strict=True), 1):
         layout[f"yaxis{row}" if row > 1 else "yaxis"] = axis | {"domain": domain, "nticks": 4}
-    return {"data": traces, "layout": layout}
+    return {"data": traces, "layout": layout, "scene": f"{visitor.scene} {names}"}
 
 
 def front_figure(visitor: Visitor) -> Figure:
@@ -134,10 +133,10 @@ def front_figure(visitor: Visitor) -> Figure:
             "marker": marker,
         }
 
-    archive = result.archive
+    archive = result.archive.showing(visitor.axes)
     sound = archive.sound()
     rejected = [each for each in result.candidates if archive.faults(each)]
-    front = sorted(archive.front([across, up]), key=lambda each: each.scores[across])
+    front = sorted(archive.front(), key=lambda each: each.scores[across])
     traces = [
         points(
             "fails a guard", rejected, symbol="x-thin", size=6, line={"color": GREY, "width": 1}
@@ -151,11 +150,10 @@ def front_figure(visitor: Visitor) -> Figure:
     layout: Figure = {
         "shapes": [_feasible(_region(result, across), _region(result, up), xref="x", yref="y")],
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 11}},
-        "uirevision": f"{visitor.scene} {across} {up}",
     }
     for axis, name in (("xaxis", across), ("yaxis", up)):
         title = {"title": {"text": DIALS[name].title, "standoff": 4}}
         layout[axis] = title | _axis(
             result, name, [each.scores[name] for each in result.candidates]
         )
-    return {"data": traces, "layout": layout}
+    return {"data": traces, "layout": layout, "scene": f"{visitor.scene} {across} {up}"}

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     import gradio as gr
 
-    from .actions import Actions
+    from .runner import Runner
 
 GPU_SECONDS = 30
+MAX_SESSIONS = 300
 MAX_UPLOAD = "5mb"
 
 
-def load_actions(device: str) -> "Actions":
+def load_runner(device: str) -> "Runner":
     metered = os.environ.get("SPACES_ZERO_GPU", "").lower() in ("1", "true")
     if metered:
         import spaces  # before torch starts CUDA
@@ -22,19 +23,19 @@ def load_actions(device: str) -> "Actions":
 
     from mucoco_core import Rewriter
 
-    from .actions import Actions
     from .engine import make_engine
+    from .runner import Runner
 
     if cores := os.environ.get("CPU_CORES"):
         torch.set_num_threads(int(cores))
     rewriter = Rewriter.load(device)
     if metered:
-        return Actions(make_engine(rewriter, spaces.GPU(duration=GPU_SECONDS)), metered)
+        return Runner(make_engine(rewriter, spaces.GPU(duration=GPU_SECONDS)), metered)
     rewriter.rewrite("ok so this is just a quick warm-up", {"formality": 0.99}, iterations=3)
-    return Actions(make_engine(rewriter), metered)
+    return Runner(make_engine(rewriter), metered)
 
 
-def serve(live: "Actions", **options: Any) -> "gr.Blocks":
+def serve(runner: "Runner", **options: Any) -> "gr.Blocks":
     import gradio as gr
 
     from .page import PLOTLY, STATIC
@@ -42,12 +43,13 @@ def serve(live: "Actions", **options: Any) -> "gr.Blocks":
 
     gr.set_static_paths([PLOTLY])
     fonts: dict[str, Any] = {"font": ["system-ui", "sans-serif"], "font_mono": ["monospace"]}
-    page = build(live)
+    page = build(runner)
     page.launch(
         theme=gr.themes.Base(primary_hue="sky", neutral_hue="slate", **fonts),
         css_paths=STATIC / "style.css",
         ssr_mode=False,
         max_file_size=MAX_UPLOAD,
+        state_session_capacity=MAX_SESSIONS,
         footer_links=["api"],
         **options,
     )
@@ -67,6 +69,6 @@ def main() -> None:
 
             record(Rewriter.load(args.device))
         else:
-            serve(load_actions(args.device))
+            serve(load_runner(args.device))
     except (ValueError, OSError) as error:
         sys.exit(f"mucoco-demo: {error}")

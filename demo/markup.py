@@ -108,11 +108,20 @@ def replay_frames(result: Result) -> list[str]:
     return frames
 
 
+def lone_frame(result: Result, candidate: Candidate) -> str:
+    note = span("a candidate found in this iteration", "caption")
+    sentence = diff(result.source, candidate.text)
+    return f'<div class="step"><div class="diff">{sentence}</div>{note}</div>'
+
+
 def _answer(result: Result) -> str:
-    text = f'<div class="rewrite">{escape(result.text)}</div>'
-    unchanged = span("nothing better than the source was found", "caption")
-    note = unchanged if result.text == result.source and not result.satisfied else ""
-    return f'{text}<div class="chips">{chips(result, result.best)}{note}</div>'
+    shown = result.best
+    if result.solver == "unconstrained":  # what was written, whether or not it would be picked
+        shown = next(each for each in result.candidates if each.text == result.steps[-1].text)
+    unchanged = shown.text == result.source and not result.satisfied
+    note = span("nothing better than the source was found", "caption") if unchanged else ""
+    text = f'<div class="rewrite">{escape(shown.text)}</div>'
+    return f'{text}<div class="chips">{chips(result, shown)}{note}</div>'
 
 
 def table(kind: str, rows: list[Progress], status: str) -> str:

@@ -1,11 +1,12 @@
-"""What the server remembers about one open page. It lives in memory, and goes with the tab."""
+"""What the server remembers about one open page. It lives in memory only."""
 
 from dataclasses import dataclass, field
 
 from mucoco_core import Candidate, Result
+from mucoco_core.limits import tidy_text
 
 from .controls import Controls
-from .engine import Job
+from .engine import Job, Progress
 
 
 @dataclass
@@ -18,6 +19,9 @@ class Visitor:
     axes: tuple[str, str] = field(init=False)
     selected: str | None = None  # the text of a clicked candidate
     job: Job | None = None  # waiting or running
+    rows: dict[int, Progress] = field(default_factory=dict)  # of the job's comparison or grid
+    aimed: set[str] = field(default_factory=set)  # sliders whose mode follows their position
+    owed: bool = False  # a slider called for a search that only a button may start
     ticket: int = 0  # a run ends as soon as this is no longer its own
     frame: int = 0  # lets the page drop a frame that arrives after a newer one
     scene: int = 0  # zoom is kept until this changes
@@ -30,13 +34,12 @@ class Visitor:
         self.result, self.recorded, self.point, self.selected = result, recorded, point, None
         names = [bound.name for bound in result.bounds if bound.name != "similarity"]
         self.axes = ("similarity", names[0] if names else "formality")
-        self.scene += 1
+        self.scene, self.owed = self.scene + 1, False
 
-    def order(self, job: Job | None, status: str) -> int:
-        """Replace whatever is running."""
-        self.job, self.status = job, status
-        self.ticket += 1
-        return self.ticket
+    @property
+    def retyped(self) -> bool:
+        """Whether the text box has moved on from the run that is shown."""
+        return tidy_text(self.controls.text) != self.result.source
 
     @property
     def shown(self) -> Candidate:

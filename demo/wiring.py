@@ -4,22 +4,31 @@ import json
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import fields
+from datetime import datetime, timedelta
 from functools import partial
+from threading import Timer
 from typing import Any
 
 import gradio as gr
 
 from . import actions
-from .actions import Actions, Updates
 from .controls import DIALS, Controls
-from .engine import Job
-from .page import lay_out
+from .engine import TABLES, Job
+from .frames import Updates, axes, frame
+from .page import Parts, lay_out
 from .presets import PRESETS, recording
+from .runner import Runner
 from .visitor import Visitor
 
 QUEUE_LENGTH = 16
+GRACE_SECONDS = 600  # a closed page's run stays this long, in case the connection only dropped
 INPUTS = [field.name for field in fields(Controls)]
-VIEWS = ["card", "trace", "front", "replay", "compare", "grid", "outbox", "notice"]
+DRAWN = ["card", "trace", "front", "replay", *TABLES, "outbox", "notice", "across", "up"]
+PRIVATE: dict[str, Any] = {
+    "api_visibility": "private",
+    "show_progress": "hidden",
+    "trigger_mode": "always_last",
+}
 # A slider's number box can hold anything while it is typed in, so the page clamps it first.
 RANGES = {INPUTS.index(name) + 1: (dial.low, dial.high) for name, dial in DIALS.items()}
 CLAMP = f"""(...values) => values.map((value, at) => {{
@@ -28,92 +37,97 @@ CLAMP = f"""(...values) => values.map((value, at) => {{
 }})"""
 
 
-def build(live: Actions) -> gr.Blocks:
+def _wire(page: gr.Blocks, parts: Parts, state: gr.State, runner: Runner) -> None:
+    outputs = [parts[name] for name in (*DRAWN, *INPUTS, "ticket")]
+    at_once = PRIVATE | {"outputs": outputs, "queue": False}
+
+    def deliver(updates: Updates) -> Any:
+        return {parts[name]: value for name, value in updates.items()} or gr.skip()
+
+    def handler(action: Callable[..., Updates]) -> Callable[..., Any]:
+        return lambda *values: deliver(actions.attempt(action, *values))
+
+    def on(trigger: Any, action: Callable[..., Updates], *inputs: str) -> None:
+        gr.on(trigger, handler(action), [state, *(parts[name] for name in inputs)], **at_once)
+
+    def on_controls(trigger: Any, action: Callable[[Visitor, Controls], Updates]) -> None:
+        handle = handler(lambda visitor, *values: action(visitor, Controls(*values)))
+        gr.on(trigger, handle, [state, *(parts[name] for name in INPUTS)], js=CLAMP, **at_once)
+
+    def select(visitor: Visitor, event: gr.EventData) -> Any:
+        return handler(actions.select)(visitor, event.candidate)
+
+    def open_link(visitor: Visitor, request: gr.Request) -> Any:
+        return handler(partial(actions.open_link, runner.metered))(
+            visitor, dict(request.query_params)
+        )
+
+    def run(visitor: Visitor) -> Iterator[Any]:
+        yield from map(deliver, runner.run(visitor))
+
+    dials = [parts[name + suffix].change for name in DIALS for suffix in ("", "_mode")]
+    on_controls(dials, partial(actions.repick, runner.metered))
+    on_controls([parts["rewrite"].click, parts["text"].submit], partial(actions.start, "rewrite"))
+    for kind in TABLES:
+        on_controls(parts[f"start-{kind}"].click, partial(actions.start, kind))
+    for kind in ("json", "csv", "link"):
+        on_controls(parts[f"save-{kind}"].click, partial(actions.export, kind))
+    for name in PRESETS:
+        on(parts[f"preset-{name}"].click, partial(actions.open_preset, name))
+    on(parts["stop"].click, actions.stop)
+    on(parts["explore"].click, actions.explore)
+    on([parts["across"].input, parts["up"].input], actions.set_axes, "across", "up")
+    on(parts["open"].upload, actions.open_file, "open")
+    parts["front"].select(select, state, **at_once)
+    page.load(open_link, state, **at_once)
+    drawn = [parts[name] for name in DRAWN]
+    queued = parts["ticket"].change(run, state, drawn, concurrency_id="models", **PRIVATE)
+    queued.failure(handler(actions.turn_away), state, **at_once)
+
+
+def _publish_api(runner: Runner) -> None:
+    def rewrite(
+        text: str,
+        at_least: dict[str, float] | None = None,
+        at_most: dict[str, float] | None = None,
+        solver: str = "guided",
+        seed: int = 0,
+    ) -> dict[str, Any]:
+        """Rewrite text to meet thresholds. Returns what `mucoco rewrite --json` prints."""
+        job = Job("rewrite", Controls(text, solver=solver, seed=seed), request=(at_least, at_most))
+        try:
+            return deque(runner.engine(job), maxlen=1)[0].result.to_dict()
+        except ValueError as error:
+            raise gr.Error(str(error), print_exception=False) from None
+
+    gr.api(rewrite, api_name="rewrite", concurrency_id="models")
+
+
+def _forget_closed_pages(page: gr.Blocks) -> None:
+    """Gradio keeps a session's last values for as long as it has room; drop them sooner."""
+
+    def closed(request: gr.Request) -> None:
+        sessions: Any = page.state_holder
+        session, since = request.session_hash, datetime.now() + timedelta(seconds=5)
+
+        def forget() -> None:
+            if sessions.time_last_used.get(session, since) <= since:
+                sessions.session_data.pop(session, None)
+                sessions.time_last_used.pop(session, None)
+
+        timer = Timer(GRACE_SECONDS, forget)
+        timer.daemon = True
+        timer.start()
+
+    page.unload(closed)
+
+
+def build(runner: Runner) -> gr.Blocks:
     name, preset = next(iter(PRESETS.items()))
     first = Visitor(recording(name), Controls.of(recording(name)), "Recording", preset.point)
     with gr.Blocks(title="MuCoCO Studio", fill_width=True, analytics_enabled=False) as page:
-        parts = lay_out(first.controls, actions.frame(first) | actions.axes(first))
-        state = gr.State(first)
-        controls = [parts[name] for name in INPUTS]
-        outputs = [parts[name] for name in (*VIEWS, *INPUTS, "across", "up", "ticket")]
-        common: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden"}
-
-        def deliver(updates: Updates) -> Any:
-            return {parts[name]: value for name, value in updates.items()} or gr.skip()
-
-        def on(
-            triggers: list[Any], action: Callable[..., Updates], *inputs: Any, **more: Any
-        ) -> None:
-            """Run an action at once, outside the queue."""
-
-            def handle(*values: Any) -> Any:
-                return deliver(actions.attempt(action, *values))
-
-            settings = common | {"queue": False, "trigger_mode": "always_last"} | more
-            gr.on(triggers, handle, [state, *inputs], outputs, **settings)
-
-        def on_controls(
-            triggers: list[Any], action: Callable[[Visitor, Controls], Updates]
-        ) -> None:
-            on(
-                triggers,
-                lambda visitor, *rest: action(visitor, Controls(*rest)),
-                *controls,
-                js=CLAMP,
-            )
-
-        def run(visitor: Visitor) -> Iterator[Any]:
-            yield from map(deliver, live.run(visitor))
-
-        def select(visitor: Visitor, event: gr.EventData) -> Any:
-            return deliver(actions.select(visitor, event.candidate))
-
-        def open_link(visitor: Visitor, request: gr.Request) -> Any:
-            return deliver(actions.attempt(live.open_link, visitor, dict(request.query_params)))
-
-        def rewrite(
-            text: str,
-            at_least: dict[str, float] | None = None,
-            at_most: dict[str, float] | None = None,
-            solver: str = "guided",
-            seed: int = 0,
-        ) -> dict[str, Any]:
-            """Rewrite text to meet thresholds. Returns what `mucoco rewrite --json` prints."""
-            try:
-                job = Job(
-                    "rewrite", Controls(text, solver=solver, seed=seed), request=(at_least, at_most)
-                )
-                return deque(live.engine(job), maxlen=1)[0].result.to_dict()
-            except ValueError as error:
-                raise gr.Error(str(error), print_exception=False) from None
-
-        on_controls(
-            [parts["rewrite"].click, parts["text"].submit], partial(actions.start, "rewrite")
-        )
-        dials = [parts[name + suffix] for name in DIALS for suffix in ("", "_mode")]
-        on_controls([dial.change for dial in dials], live.repick)
-        for kind in actions.TABLES:
-            on_controls([parts[f"start-{kind}"].click], partial(actions.start, kind))
-        for kind in ("json", "csv", "link"):
-            on_controls([parts[f"save-{kind}"].click], partial(actions.export, kind))
-        for name in PRESETS:
-            on([parts[f"preset-{name}"].click], partial(actions.open_preset, name=name))
-        on([parts["stop"].click], actions.stop)
-        on([parts["explore"].click], actions.explore)
-        on(
-            [parts["across"].input, parts["up"].input],
-            actions.set_axes,
-            parts["across"],
-            parts["up"],
-        )
-        on([parts["open"].upload], actions.open_file, parts["open"])
-        parts["front"].select(
-            select, state, outputs, queue=False, trigger_mode="always_last", **common
-        )
-        page.load(open_link, state, outputs, queue=False, **common)
-        drawn = [parts[name] for name in (*VIEWS, "across", "up")]
-        parts["ticket"].change(
-            run, state, drawn, trigger_mode="always_last", concurrency_id="models", **common
-        )
-        gr.api(rewrite, api_name="rewrite", concurrency_id="models")
+        parts = lay_out(first.controls, frame(first) | axes(first))
+        _wire(page, parts, gr.State(first), runner)
+        _publish_api(runner)
+        _forget_closed_pages(page)
     return page.queue(max_size=QUEUE_LENGTH)

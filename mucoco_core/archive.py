@@ -1,11 +1,11 @@
 """Every candidate scored so far: which is the answer, and which lie on the Pareto front."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from .bounds import Bound, Scores, changes_sentiment, natural_sign
+from .bounds import Bound, Scores, changes_sentiment, direction
 
 WAIVED_FOR_SENTIMENT = ("negation", "sentiment")
 
@@ -25,11 +25,15 @@ class Archive:
 
     candidates: list[Candidate]
     bounds: list[Bound]
+    axes: tuple[str, ...] = ()  # scores that are being traded off, in place of the requested ones
+
+    def showing(self, axes: tuple[str, ...]) -> "Archive":
+        return replace(self, axes=axes)
 
     @cached_property
     def _waived(self) -> tuple[str, ...]:
         changing = changes_sentiment(self.bounds, self.candidates[0].scores)
-        return WAIVED_FOR_SENTIMENT if changing else ()
+        return WAIVED_FOR_SENTIMENT if changing or "sentiment" in self.axes else ()
 
     def faults(self, candidate: Candidate) -> list[str]:
         return [fault for fault in candidate.faults if fault not in self._waived]
@@ -48,10 +52,10 @@ class Archive:
             key=lambda each: (sum(bound.shortfall(each.scores) for bound in self.bounds), each.nll),
         )
 
-    def front(self, names: list[str] | None = None) -> list[Candidate]:
-        """The sound candidates that no other beats on the requested scores (or on `names`)."""
+    def front(self) -> list[Candidate]:
+        """The sound candidates that no other beats on the requested scores (or on the axes)."""
         sound = self.sound()
-        names = names or list(dict.fromkeys(bound.name for bound in self.bounds))
+        names = self.axes or list(dict.fromkeys(bound.name for bound in self.bounds))
         gains = np.array([[self._gain(name, each.scores) for name in names] for each in sound])
         return [
             candidate
@@ -64,4 +68,4 @@ class Archive:
         bounds = [bound for bound in self.bounds if bound.name == name]
         if len(bounds) == 2:
             return -sum(bound.shortfall(scores) for bound in bounds)
-        return scores[name] * (bounds[0].sign if bounds else natural_sign(name))
+        return scores[name] * direction(name, self.bounds, self.candidates[0].scores)

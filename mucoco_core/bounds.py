@@ -65,9 +65,14 @@ class Bound:
         return self.sign * distance / scale.spread
 
 
-def natural_sign(name: str) -> int:
-    """Which way is better for a score that has no bound."""
-    return -1 if name == "wmd" else 1
+def direction(name: str, bounds: list[Bound], source: Scores) -> int:
+    """Which way is better: as its bound asks, or else closer in meaning and further in style."""
+    if sign := next((bound.sign for bound in bounds if bound.name == name), 0):
+        return sign
+    scale = SCALES[name]
+    if scale.logistic:
+        return 1 if source[name] < (scale.low + scale.high) / 2 else -1
+    return 1 if name == "similarity" else -1
 
 
 def changes_sentiment(bounds: list[Bound], source: Scores) -> bool:

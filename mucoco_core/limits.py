@@ -19,11 +19,15 @@ SOLVERS = {
 }
 
 
+def tidy_text(text: str) -> str:
+    return unicodedata.normalize("NFC", text.removeprefix("\ufeff").strip())
+
+
 def check_text(text: object) -> str:
     """Return the text without outer white space, or raise `ValueError` with the cause."""
     if not isinstance(text, str):
         raise ValueError(f"The text must be a string, not {type(text).__name__}.")
-    text = text.strip().removeprefix("\ufeff")
+    text = tidy_text(text)
     if not text:
         raise ValueError("The text is empty. Type a sentence to rewrite.")
     if len(text) > MAX_CHARACTERS or len(text.split()) > MAX_WORDS:
@@ -33,7 +37,7 @@ def check_text(text: object) -> str:
         )
     if re.search(r"[\ud800-\udfff]", text):
         raise ValueError("The text holds bytes that are not valid Unicode.")
-    return unicodedata.normalize("NFC", text)
+    return text
 
 
 def check_settings(solver: str, seed: object, iterations: object, schedule: object) -> None:

@@ -58,6 +58,8 @@ def _check(result: Result) -> None:
     for step in result.steps:
         if unknown := {*step.thresholds, *step.multipliers, *step.pushes} - keys:
             raise ValueError(f"Unknown bound {min(unknown)!r}.")
+    if not all(0 <= each.step < len(result.steps) for each in result.candidates):
+        raise ValueError("A candidate comes from a step that is not there.")
     for scores in [each.scores for each in result.candidates] + [s.scores for s in result.steps]:
         if scores.keys() != SCALES.keys() or not all(map(math.isfinite, scores.values())):
             raise ValueError("A score is missing or is not a finite number.")

@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl
 import plotly.graph_objects as go
 import pytest
 
-from demo.actions import Actions
+from demo import actions
 from demo.controls import Controls
 from demo.engine import Job
 from demo.figures import front_figure, trace_figure
@@ -41,8 +41,8 @@ def GPU(duration):
 
 sys.modules["spaces"] = types.SimpleNamespace(GPU=GPU)
 os.environ |= {"SPACES_ZERO_GPU": "true", "CPU_CORES": "1"}
-from demo.launch import load_actions
-*_, last = load_actions("cpu").engine(pickle.load(sys.stdin.buffer))
+from demo.launch import load_runner
+*_, last = load_runner("cpu").engine(pickle.load(sys.stdin.buffer))
 pickle.dump(last, sys.stdout.buffer)
 """
 
@@ -59,7 +59,7 @@ def test_a_recording_is_current_and_draws(rewriter, name):
     assert result.scores == pytest.approx(rewriter.score(result.text, result.source), abs=1e-3)
     assert result.satisfied == (name != "impossible")
     for figure in (trace_figure, front_figure):
-        assert go.Figure(figure(visitor_of(name))).data
+        assert go.Figure(*(figure(visitor_of(name))[part] for part in ("data", "layout"))).data
 
 
 def test_the_opening_run_shows_the_method():
@@ -87,8 +87,25 @@ def test_the_diff_marks_words_and_escapes_them():
 @pytest.mark.parametrize("metered", [False, True])
 def test_only_an_unmetered_slider_starts_a_search(metered):
     visitor = visitor_of("flip")
-    updates = Actions(None, metered).repick(visitor, replace(visitor.controls, sentiment=5.0))
+    updates = actions.repick(metered, visitor, replace(visitor.controls, sentiment=5.0))
     assert ("ticket" in updates) == (visitor.job is not None) == (not metered)
+    if metered:
+        actions.start("rewrite", visitor, visitor.controls)
+    assert visitor.job.resume.candidates == recording("flip").candidates
+
+
+def test_a_slider_does_not_search_a_text_that_was_typed_over():
+    visitor = visitor_of("flip")
+    actions.repick(False, visitor, replace(visitor.controls, text="new", sentiment=5.0))
+    assert visitor.job is None and "Press Rewrite" in visitor.status
+
+
+def test_an_idle_slider_points_away_from_the_source():
+    visitor, modes = visitor_of("flip"), []
+    for value in (0.0, 0.99, 0.01):
+        actions.repick(True, visitor, replace(visitor.controls, age=value))
+        modes.append(visitor.controls.age_mode)
+    assert modes == ["at most", "at least", "at most"]
 
 
 def test_the_engine_runs_across_a_process_boundary():

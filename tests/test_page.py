@@ -11,11 +11,11 @@ from gradio_client import Client
 from gradio_client.exceptions import AppError
 from playwright.sync_api import expect, sync_playwright
 
-from demo.actions import Actions
 from demo.controls import Controls
 from demo.engine import make_engine
 from demo.launch import serve
 from demo.presets import PRESETS, recording
+from demo.runner import Runner
 from mucoco_core.saved import load_run
 
 CHAT = "hey can u send Maria the 3 invoices asap, thx"
@@ -27,7 +27,7 @@ class Studio:
 
     def __init__(self, rewriter):
         self.jobs, self.running, self.engine = [], [], make_engine(rewriter)
-        self.page = serve(Actions(self.run, metered=False), prevent_thread_lock=True, quiet=True)
+        self.page = serve(Runner(self.run, metered=False), prevent_thread_lock=True, quiet=True)
 
     def run(self, job):
         self.jobs.append(job)
@@ -259,3 +259,36 @@ def test_the_api_answers_visitors_at_once(studio, formal_run):
     assert list(studio.page.get_api_info()["named_endpoints"]) == ["/rewrite"]
     with pytest.raises(AppError, match="empty"):
         call(" ")
+
+
+def test_dragging_ends_on_the_final_value_and_zoom_is_kept(visit):
+    page = visit()
+
+    def drag(selector, start, end):
+        box = page.locator(selector).bounding_box()
+        for (across, down), press in ((start, page.mouse.down), (end, page.mouse.up)):
+            page.mouse.move(
+                box["x"] + across * box["width"], box["y"] + down * box["height"], steps=12
+            )
+            press()
+
+    drag("#front .nsewdrag", (0.2, 0.3), (0.7, 0.8))
+    zoomed = plotted(page, "front")["layout"]["xaxis"]["range"]
+    drag("#slider-age input[type=range]", (0.7, 0.5), (1.0, 0.5))
+    expect(page.locator("#card .chips")).to_contain_text("missed ≥ 1")
+    finished(page)
+    assert plotted(page, "front")["layout"]["xaxis"]["range"] == zoomed
+    page.locator("#front .nsewdrag").dblclick(position={"x": 15, "y": 200}, force=True)
+    page.wait_for_function(
+        f"document.querySelector('#front .plot').layout.xaxis.range[0] < {zoomed[0]}"
+    )
+
+
+def test_a_full_queue_gives_a_polite_answer(visit, studio, monkeypatch):
+    page = visit()
+    monkeypatch.setattr(studio.page._queue, "max_size", 0)
+    ask(page, CHAT)
+    expect(page.locator("#notice")).to_contain_text("busy with other visitors")
+    monkeypatch.undo()
+    ask(page, CHAT)
+    finished(page)

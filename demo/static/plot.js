@@ -1,6 +1,7 @@
 let figure = null;
 let pressed = false;
 let listening = false;
+let zoom = {}; // ranges set by hand, by axis; Plotly forgets them when the supplied range changes
 
 function draw() {
   // A redraw between press and release would swallow the click.
@@ -18,16 +19,25 @@ function draw() {
     plot_bgcolor: "rgba(0,0,0,0)",
   });
   for (const name in layout) {
-    if (/^[xy]axis/.test(name)) layout[name].gridcolor = "rgba(139,147,161,0.2)";
+    if (!/^[xy]axis/.test(name)) continue;
+    layout[name].gridcolor = "rgba(139,147,161,0.2)";
+    layout[name].range = zoom[name]?.slice() ?? layout[name].range;
   }
   const cursor = document.querySelector("#replay input")?.value; // the replay's iteration
   if (cursor && element.closest("#trace")) {
     const line = { color: "rgba(213,94,0,0.7)", width: 2 };
     layout.shapes.push({ type: "line", yref: "paper", x0: cursor, x1: cursor, y0: 0, y1: 1, line });
   }
-  Plotly.react(view, figure.data, layout, { displayModeBar: false, showSendToCloud: false, showTips: false });
+  const config = { displayModeBar: false, showSendToCloud: false, showTips: false, doubleClick: false };
+  Plotly.react(view, figure.data, layout, config);
   if (!listening) {
     listening = true;
+    view.on("plotly_relayout", (changes) => {
+      for (const [name] of Object.keys(changes).map((key) => key.split("."))) {
+        if (/^[xy]axis/.test(name)) zoom[name] = view.layout[name].range.slice();
+      }
+    });
+    view.on("plotly_doubleclick", () => ((zoom = {}), setTimeout(draw, 100)));
     view.on("plotly_click", ({ points: [point] }) => {
       if (point.customdata !== undefined) trigger("select", { candidate: point.customdata });
       else document.dispatchEvent(new CustomEvent("mucoco-seek", { detail: point.x }));
@@ -36,6 +46,7 @@ function draw() {
 }
 
 onFrame((value) => {
+  if (value.figure.scene !== figure?.scene) zoom = {};
   figure = value.figure;
   draw();
 });

@@ -9,22 +9,22 @@ const [play, range, counter] = view.querySelector(".scrubber").children;
 let frames = [];
 let timer = null;
 
-function show(step) {
+function show(step, moment) {
   range.value = step;
   counter.textContent = `iteration ${range.value} of ${range.max}`;
-  view.querySelector(".moment").innerHTML = frames[range.value];
+  view.querySelector(".moment").innerHTML = moment ?? frames[range.value];
   document.dispatchEvent(new Event("mucoco-step"));
 }
 
-function seek(step) {
+function seek(step, moment) {
   clearInterval(timer);
-  show(step);
+  show(step, moment);
 }
 
 onFrame((value) => {
   frames = value.frames;
   range.max = frames.length - 1;
-  seek(value.step);
+  seek(value.step, value.resting);
 });
 range.addEventListener("input", () => seek(range.value));
 document.addEventListener("mucoco-seek", (event) => seek(event.detail));

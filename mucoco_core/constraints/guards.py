@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from dataclasses import dataclass
+from difflib import get_close_matches
 from pathlib import Path
 
 from ..bounds import Scores
@@ -19,10 +20,11 @@ VERBATIM = re.compile(
 )
 SYMBOL = re.compile(r"[^\x00-\x7f‘’“”–—…\s]|\$")  # emoji, accents, currencies, other scripts
 NUMBER = re.compile(r"(?:(?<!\S)-)?\d+(?:[.,:/]\d+)*")
+# Digits that spell words ("b4", "2" for "to"), and star ratings, which follow the sentiment.
 NOT_NUMBERS = re.compile(
     r"\b(?:b4|gr8|l8r?|w8|m8|2(?:day|nite|night|moro|morrow)|4ever|(?:some|any|every|no)1)\b"
     r"|<3|:00\b|\b\w+[ -]stars?\b|\bsum1\b"
-    r"|\b[24](?= (?:the|an?|u|ur|you|your|my|me|him|her|it|be|go|get|do|see)\b)"  # "to", "for"
+    r"|\b[24](?= (?:the|an?|u|ur|you|your|my|me|him|her|it|be|go|get|do|see)\b(?!\.m))"
 )
 COUNTING = (
     "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
@@ -32,7 +34,13 @@ TENS = "thirty forty fifty sixty seventy eighty ninety"
 NUMBER_WORDS = {word: str(n) for n, word in enumerate(COUNTING.split(), 2)} | {
     word: f"{n}0" for n, word in enumerate(TENS.split(), 3)
 }
+NUMBER_WORDS |= {word: word for word in ("hundred", "thousand", "million", "billion", "dozen")}
+CLOCK = re.compile(r"(?i)\d ?([ap])\.?m\b")
 NOT_NAMES = {"mom", "mum", "dad", "grandma", "grandpa", "wi", "fi", "wen", "internet"}
+ALSO_NAMES = {
+    "amber", "bill", "bob", "carol", "chase", "chuck", "dawn", "dean", "frank", "grace", "hunter",
+    "ivy", "jack", "joy", "lily", "mark", "max", "pat", "ray", "rob", "rose", "ruby", "sue",
+}  # fmt: skip
 PRONOUNS = {
     "I": "i me my mine myself im ive imma lemme gimme idk imo",
     "we": "we us our ours ourselves weve",
@@ -56,7 +64,7 @@ class Lexicon:
     @classmethod
     def load(cls, weights: Path) -> "Lexicon":
         lists = json.loads((weights / "lexicon.json").read_text("utf-8"))
-        return cls(frozenset(lists["common"]), frozenset(lists["proper"]))
+        return cls(**{kind: frozenset(words) for kind, words in lists.items()})
 
     def knows(self, word: str) -> bool:
         stem = re.sub(r"^(?:un|in|re|dis)(?=\w{5})|(?<=\w{4})(?:ly|ness)$", "", word)
@@ -69,7 +77,10 @@ class Lexicon:
             mid_sentence = bool(re.search(r"[a-z,] $", text[: match.start()]))
             unknown = word[0].isupper() and lower not in self.common and not text.isupper()
             if len(word) > 1 and (
-                unknown or lower in self.proper or word.istitle() and mid_sentence
+                unknown
+                or lower in self.proper
+                or word.istitle()
+                and (mid_sentence or lower in ALSO_NAMES)
             ):
                 names.add(lower)
         return names - NOT_NAMES
@@ -89,6 +100,20 @@ def _loses_number(source: str, text: str) -> bool:
     return bool(_numbers(source) - _numbers(text) - ({"1"} if "one" in _words(text) else set()))
 
 
+def _changes_numbers(source: str, text: str) -> bool:
+    before, after = (set(CLOCK.findall(each.lower())) for each in (source, text))
+    return before != after or _loses_number(source, text) or _loses_number(text, source)
+
+
+def _loses_rare_word(source: str, text: str, lexicon: Lexicon) -> bool:
+    """A word that G has never met is most likely a name or a term. It may only be respelled."""
+    typed = re.sub(r"(\w)\1{2,}", r"\1", VERBATIM.sub(" ", source))  # "soooo"
+    rare = (word for word in _words(typed) if len(set(word)) > 3 and not lexicon.knows(word))
+    words = _words(text)
+    spellings = [*words, *map(str.__add__, words, words[1:])]
+    return any(not get_close_matches(word, spellings, 1, cutoff=0.6) for word in rare)
+
+
 def _loses_name(source: str, text: str, lexicon: Lexicon) -> bool:
     """A name may change case, gain or lose a plural s, or be shortened as a day or month is."""
     kept = {_stem(word) for word in _words(text)}
@@ -106,7 +131,8 @@ def _stem(word: str) -> str:
 
 def _alters_verbatim(source: str, text: str) -> bool:
     before, after = (set(VERBATIM.findall(each) + SYMBOL.findall(each)) for each in (source, text))
-    return after not in (before, before | {"$"})  # "20 bucks" may become "$20"
+    priced = {"$"} if {"bucks", "dollars"} & set(_words(source)) else set()
+    return after not in (before, before | priced)
 
 
 def _changes_person(source: str, text: str) -> bool:
@@ -126,8 +152,9 @@ def text_faults(source: str, text: str, lexicon: Lexicon) -> list[str]:
     """The guards that the words alone decide."""
     new_words = set(_words(text)) - set(_words(source))
     failed = {
-        "numbers": _loses_number(source, text) or _loses_number(text, source),
+        "numbers": _changes_numbers(source, text),
         "names": _loses_name(source, text, lexicon) or _loses_name(text, source, lexicon),
+        "terms": _loses_rare_word(source, text, lexicon),
         "verbatim": _alters_verbatim(source, text),
         "negation": changes_negation(source, text),
         "person": _changes_person(source, text),

@@ -22,14 +22,19 @@ IMPLICIT = re.compile(
     r"|in(?:ab|acc|act|ade|adv|app|att|aud|cap|compl|compat|compr|cons|conv|corr|ed|eff|el|exp"
     r"|freq|oper|sig|suff|tol|val|vis)\w+|dis(?:agree|lik|sat|approv|pleas|inclin|regard|cont)\w*"
     r"|(?:fail|lack|refrain|avoid|declin|refus|neglect|doubt|ceas|stop|prohibit|forbid|ignor)\w*"
-    r"|without|hardly|barely|scarcely|nor|zero|nope|nah|yet|unless|absen\w+"
-    r"|out of|outta|broken|busted|skip\w*|np|nvm|ngl)\b"
+    r"|without|hardly|barely|scarcely|nor|zero|nope|nah|yet to|unless|absen\w+"
+    r"|out of|outta|broken|busted|skip\w*|np|nvm)\b"
+)
+# These look like such words, but negate nothing.
+ASIDES = re.compile(
+    r"\b(?:unfortunately|unhappily|un(?:doubted|questionab|deniab|believab)\w+|regardless"
+    r"|nevertheless|nonetheless|doubtless|countless|endless)\b"
 )
 
 
 def _negations(text: str) -> tuple[int, Counter[str]]:
     text = text.lower().replace("’", "'")
-    optional = Counter(IDIOMS.findall(text) + IMPLICIT.findall(text))
+    optional = Counter(IDIOMS.findall(text) + IMPLICIT.findall(ASIDES.sub(" ", text)))
     return len(EXPLICIT.findall(IDIOMS.sub(" ", text))), optional
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..bounds import SCALES, Bound, natural_sign
+from ..bounds import SCALES, Bound, direction
 from ..generators.decoding import sampler, write
 from ..result import Step
 from .edits import propose_edits
@@ -23,12 +23,12 @@ ITERATIONS = 4
 STATIONS = 5  # thresholds along the trade-off
 STRENGTHS = (0.5, 0.75, 1.0, 1.5)  # a weakened code changes less of the source
 EDITS = 20
-CLOSENESS = {"similarity": (0.75, 0.99), "wmd": (0.55, 0.1)}  # from lax to strict
+CLOSENESS = {"similarity": (0.7, 0.99), "wmd": (0.55, 0.1)}  # from lax to strict
 
 
 def _thresholds(search: Search, name: str, bounds: list[Bound]) -> list[Bound]:
     """Bounds on one score, from the easiest to the hardest."""
-    sign = next((bound.sign for bound in bounds if bound.name == name), natural_sign(name))
+    sign = direction(name, bounds, search.source.scores)
     scale = SCALES[name]
     far = (scale.high if sign > 0 else scale.low) - sign * 0.04 * scale.travel
     easy, hard = CLOSENESS.get(name, (search.source.scores[name], far))
@@ -56,11 +56,12 @@ def sweep(search: Search, bounds: list[Bound], axes: tuple[str, str]) -> Iterato
     tried: set[tuple[int, ...]] = set()
     _draft(search, codes)
     for _ in range(ITERATIONS):
-        yield search.report(search.archive(bounds).best(), bounds)
-        parents = []
+        parents, leaders = [], []
         for request, code, own in zip(requests, codes, multipliers, strict=True):
             leader = rank(search, request, own)[0]
+            leaders.append(leader)
             own.update(violations(request, leader))
             parents.append(as_parent(search, leader, code, request, own))
         search.evaluate(propose_edits(search, parents, EDITS, tried))
-    yield search.report(search.archive(bounds).best(), bounds)
+        middle = len(requests) // 2  # the plots follow one threshold of the many
+        yield search.report(leaders[middle], requests[middle], multipliers[middle])
