@@ -35,7 +35,7 @@ class Attributes(nn.Module, Constraint):
         self.encoder = SentenceEncoder(CRITIC_BASE)
         self.heads = nn.Linear(self.encoder.width, 7)  # formality, age, five stars
         self.prefix_heads = nn.Linear(self.encoder.width, 3)  # FUDGE's forecast of the raw values
-        self.register_buffer("formality_knots", torch.zeros(2, 4))
+        self.register_buffer("formality_knots", torch.zeros(2, 5))
         self.register_buffer("age_knots", torch.zeros(2, 9))
 
     @classmethod

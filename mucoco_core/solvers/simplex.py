@@ -15,6 +15,7 @@ from torch import Tensor
 from ..archive import Candidate
 from ..bounds import Bound
 from ..generators.decoding import write
+from ..generators.paraphraser import Conditioned
 from ..result import Step
 from .lagrangian import Multipliers, fixed_weights
 from .schedule import scheduled
@@ -61,6 +62,15 @@ class Relaxation:
         for stale in [key for key in list(cache)[:-CACHED_GRADIENTS] if key not in outputs]:
             del cache[stale]
 
+    def recompute(self, outputs: list[tuple[int, ...]], bounds: list[Bound]) -> None:
+        """Do a plain implementation's work: encode the source and differentiate every term."""
+        search = self.search
+        self.nll_gradients.clear()
+        search.forget_gradients()
+        search.model = Conditioned(search.models.generator, search.source.text)
+        for bound in bounds:
+            search.gradients(bound, [search.text_of(self.tokens(columns)) for columns in outputs])
+
     def gradient(self, columns: tuple[int, ...], weights: dict[Bound, float]) -> Tensor:
         gradient = self.nll_gradients[columns]
         for bound, weight in weights.items():
@@ -90,8 +100,7 @@ def simplex(
         # Column 0 is the end token, which only follows the last position.
         outputs = [tuple((row.log_y[:, 1:].argmax(-1) + 1).tolist()) for row in rows]
         if not cached:
-            relaxation.nll_gradients.clear()
-            search.forget_gradients()
+            relaxation.recompute(outputs, current)
         relaxation.prepare(outputs)
         search.evaluate([relaxation.tokens(columns) for columns in outputs])
         standings: list[tuple[float, Candidate, Row]] = []

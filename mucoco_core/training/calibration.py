@@ -15,7 +15,7 @@ from .loop import take
 ANCHORS = [
     (CHAT, 0.5, 0.08),
     (PLAIN, 0.5, 0.48),
-    (FORMAL, 0.06, 0.7),
+    (FORMAL, 0.04, 0.7),
     (FORMAL, 0.5, 0.81),
     (VERY_FORMAL, 0.5, 0.93),
 ]

@@ -26,7 +26,7 @@ SCALAR_HEADS = ("rated_formality", "register", "author_age", "voice")
 BATCH_PIECES = 1000
 LONGEST = 80
 # The shipped formality and age heads, as blends of SCALAR_HEADS.
-BLENDS = [[0.63, 0.3, 0.0, 0.0], [0.0, 0.0, 1.0, 0.1]]
+BLENDS = [[0.63, 0.3, 0.0, 0.0], [0.0, 0.0, 1.0, 0.35]]
 CALIBRATION_EVERY = 16  # one ladder in this many is kept out of training, to calibrate on
 NEUTRAL = (0.02, 0.14, 0.68, 0.14, 0.02)
 

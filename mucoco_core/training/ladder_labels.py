@@ -36,7 +36,6 @@ def _label(text: str, code: Code, stars: Stars | None) -> Labelled:
         else 0.0
         if code == {"formality": PLAIN}
         else None,
-        author_age=LEVELS["age"][code["age"]] if "age" in code else None,
         stars=STARS[code["sentiment"]] if "sentiment" in code else stars,
     )
 
