@@ -75,7 +75,8 @@ def trace_figure(visitor: Visitor) -> Figure:
     domains = [
         [max(0, 1 - row * height + GAP), 1 - (row - 1) * height] for row in range(1, rows + 1)
     ]
-    traces, shapes, captions, axes = [], [], [], []
+    traces: list[Figure] = []
+    shapes, captions, axes = [], [], []
     for row, name in enumerate(names, 1):
         values = [step.scores[name] for step in steps]
         hover = {"text": [_label(step.text) for step in steps]}

@@ -46,7 +46,7 @@ def diff(source: str, text: str) -> str:
     before, after = source.split(), text.split()
     parts = []
     keys = [[word.lower().strip(".,!?;:") for word in words] for words in (before, after)]
-    for tag, a, b, c, d in SequenceMatcher(None, *keys, autojunk=False).get_opcodes():
+    for tag, a, b, c, d in SequenceMatcher(None, keys[0], keys[1], autojunk=False).get_opcodes():
         old, new = escape(" ".join(before[a:b])), escape(" ".join(after[c:d]))
         changed = [f"<del>{old}</del>"] * bool(old) + [f"<ins>{new}</ins>"] * bool(new)
         parts += [new] if tag == "equal" else changed

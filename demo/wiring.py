@@ -39,7 +39,7 @@ CLAMP = f"""(...values) => values.map((value, at) => {{
 
 def _wire(page: gr.Blocks, parts: Parts, state: gr.State, runner: Runner) -> None:
     outputs = [parts[name] for name in (*DRAWN, *INPUTS, "ticket")]
-    at_once = PRIVATE | {"outputs": outputs, "queue": False}
+    at_once: dict[str, Any] = PRIVATE | {"outputs": outputs, "queue": False}
 
     def deliver(updates: Updates) -> Any:
         return {parts[name]: value for name, value in updates.items()} or gr.skip()

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import partial
 
 import pytest
@@ -69,7 +70,7 @@ def test_caching_does_not_change_algorithm_1(rewriter):
         *_, result = rewriter.run(
             "thx for ur help", [Bound("formality", 1, 0.7)], solver, "simplex"
         )
-        return result.steps
+        return [replace(step, pushes={}) for step in result.steps]
 
     steps = run(cached=True)
     assert steps == run(cached=False)

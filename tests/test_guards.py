@@ -31,7 +31,7 @@ LEXICON = Lexicon.load(WEIGHTS)
         ("call at 9am", "Please call at 9pm.", "numbers"),
         ("it cost 5 million", "It cost 5 thousand.", "numbers"),
         ("its 20 euros", "It is $20.", "verbatim"),
-        ("ask thandiwe abt it", "Please ask them about it.", "terms"),
+        ("ask quorvath abt it", "Please ask them about it.", "terms"),
         ("This is bad.", "this is shit", "profanity"),
         ("it is good", "It is good good.", "repetition"),
         ("it is good", "It is excellous.", "spelling"),

@@ -36,7 +36,8 @@ def test_the_weight_is_the_slope_of_the_penalty(violation):
 
 
 def test_the_exponentiated_step_stays_on_the_simplex():
-    row = Row(torch.zeros(1, 3).log_softmax(-1), fixed_weights(0))
+    row = Row(torch.zeros(1, 3), fixed_weights(0))
     gradient = torch.tensor([[0.01, 0.0, -0.02]])
     row.descend(gradient)
-    assert torch.allclose(row.log_y.exp(), (-50 * gradient).softmax(-1))
+    expected = (-50 * gradient).exp() / 3
+    assert torch.allclose(row.logits.softmax(-1), expected / expected.sum())

@@ -150,10 +150,11 @@ def test_a_slider_repicks_without_a_model_and_then_searches_on(visit, studio):
 
 def test_exploring_selecting_and_scrubbing(visit):
     page, opening = visit(), recording(next(iter(PRESETS)))
-    page.get_by_label("Iteration", exact=True).fill("1")
-    expect(page.locator("#replay output")).to_have_text(f"iteration 1 of {len(opening.steps) - 1}")
+    at = next(at for at, step in enumerate(opening.steps) if step.pushes)
+    page.get_by_label("Iteration", exact=True).fill(str(at))
+    expect(page.locator("#replay output")).to_have_text(f"iteration {at} of {len(opening.steps) - 1}")
     expect(page.locator("#replay ins").first).to_be_visible()
-    expect(page.locator("#replay .pushes").first).to_contain_text(opening.steps[1].text)
+    expect(page.locator("#replay .pushes").first).to_contain_text(opening.steps[at].text)
 
     page.get_by_label("Vertical axis").click()
     page.get_by_role("option", name="Age").click()

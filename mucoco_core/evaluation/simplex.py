@@ -12,7 +12,8 @@ SOLVERS: dict[str, Solver] = {
     "simplex-one-length": partial(simplex, offsets=(0,)),
     "simplex": simplex,
     "guided": guided,
-} | {f"linear-{weight}": partial(linear, weight=weight) for weight in (0.1, 0.5, 2.0)}
+}
+SOLVERS |= {f"linear-{weight}": partial(linear, weight=weight) for weight in (0.1, 0.5, 2.0)}
 
 
 def report(bench: Bench) -> Report:

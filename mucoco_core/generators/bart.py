@@ -10,7 +10,7 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import gelu
+from torch.nn.functional import gelu, scaled_dot_product_attention
 from transformers import BartModel
 
 from ..packed import fastest_float
@@ -45,8 +45,12 @@ def _attend(attention: Any, states: Tensor, seen: KeysValues, mask: Tensor) -> T
     keys, values = seen
     # With a single source, all rows fold into one row of queries.
     queries = _split_heads(attention.q_proj(states).view(len(keys), -1, states.shape[-1]))
-    logits = torch.where(mask, queries @ keys.mT * attention.scaling, -torch.inf)
-    return attention.out_proj((logits.softmax(-1) @ values).transpose(1, 2).reshape(states.shape))
+    if queries.requires_grad:  # the fused kernel's backward pass is slow on short texts
+        logits = torch.where(mask, queries @ keys.mT * attention.scaling, -torch.inf)
+        mixed = logits.softmax(-1) @ values
+    else:
+        mixed = scaled_dot_product_attention(queries, keys, values, mask)
+    return attention.out_proj(mixed.transpose(1, 2).reshape(states.shape))
 
 
 class CodedBart(nn.Module):
@@ -57,7 +61,7 @@ class CodedBart(nn.Module):
         self.bart: Any = BartModel.from_pretrained(
             fetch(PARAPHRASER_BASE), attn_implementation=attention
         ).requires_grad_(False)
-        config = self.bart.config
+        config: Any = self.bart.config
         self.codes = nn.Parameter(torch.zeros(config.decoder_layers, len(SLOTS), config.d_model))
         self.register_buffer("shortlist", torch.zeros(config.vocab_size, dtype=torch.bool))
 

@@ -105,9 +105,11 @@ class Conditioned:
         codes = self.network.codes.new_zeros(len(texts), self.network.codes.shape[1])
         states = self.network.decode(self.network.table[ids[:, :-1]], codes, self.memory)
         real = mask[:, len(PROMPT) :]
-        logits = self.model.full_head(states[:, len(PROMPT) - 1 :][real]).float()
-        losses = logits.new_zeros(real.shape)
-        losses[real] = cross_entropy(logits, ids[:, len(PROMPT) :][real], reduction="none")
+        logits = self.model.full_head(states[:, len(PROMPT) - 1 :][real])  # (tokens, all)
+        # A few rows at a time stay in the CPU's cache.
+        chunks = zip(logits.split(8), ids[:, len(PROMPT) :][real].split(8), strict=True)
+        losses = torch.zeros_like(real, dtype=torch.float)
+        losses[real] = torch.cat([cross_entropy(a.float(), b, reduction="none") for a, b in chunks])
         return losses.sum(1) / real.sum(1)
 
     @torch.enable_grad()

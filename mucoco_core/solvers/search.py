@@ -67,8 +67,10 @@ class Search:
             self._gradients.update(zip([(name, text) for text in new], gradients, strict=True))
         return [self._gradients[name, text] for text in texts]
 
-    def forget_gradients(self) -> None:
+    def forget(self) -> None:
+        """Drop the gradients and the source's encoding, to time a run that caches nothing."""
         self._gradients.clear()
+        self.model = Conditioned(self.models.generator, self.source.text)
 
     def slope(self, bound: Bound, tokens: Tokens) -> Tensor:
         """The gradient of the bound's violation at each of G's positions, (tokens, width)."""

@@ -15,7 +15,6 @@ from torch import Tensor
 from ..archive import Candidate
 from ..bounds import Bound
 from ..generators.decoding import write
-from ..generators.paraphraser import Conditioned
 from ..result import Step
 from .lagrangian import Multipliers, fixed_weights
 from .schedule import scheduled
@@ -28,55 +27,63 @@ GRADIENT_NORM = 0.05
 LOOSE_SHARE = 0.4  # of the iterations, which run under loose thresholds
 LENGTH_OFFSETS = (-1, 0, 1)  # from the length of G's greedy output
 LINEAR_WEIGHT = 0.5
-CACHED_GRADIENTS = 96
+CACHED_POSITIONS = 600  # each holds a vocabulary-wide row for every term
+
+
+Output = tuple[int, ...]  # a column of G's vocabulary for each position
+NLL = "nll"
 
 
 @dataclass
 class Row:
-    log_y: Tensor  # (length, vocabulary)
+    logits: Tensor  # (length, vocabulary); y is their softmax
     multipliers: Multipliers
 
+    def output(self) -> Output:
+        # Column 0 is the end token, which only follows the last position.
+        return tuple((self.logits[:, 1:].max(-1).indices + 1).tolist())
+
     def descend(self, gradient: Tensor) -> None:
-        clipped = gradient * (GRADIENT_NORM / gradient.norm()).clamp(max=1.0)
-        self.log_y = self.log_y.sub_(clipped, alpha=STEP).log_softmax(-1)
+        clip = (GRADIENT_NORM / gradient.norm()).clamp(max=1.0)
+        self.logits.addcmul_(gradient, clip, value=-STEP)
 
 
 class Relaxation:
-    """The Lagrangian's gradient on the simplex, for outputs given as vocabulary columns."""
+    """The gradient of each term of the Lagrangian on the simplex, kept for recent outputs."""
 
     def __init__(self, search: Search, bounds: list[Bound], code: Tensor) -> None:
         self.search, self.code = search, code
         self.vocabulary: list[int] = search.model.vocabulary.tolist()
-        self.tables = {bound.name: search.embed(bound, self.vocabulary) for bound in bounds}
-        self.nll_gradients: dict[tuple[int, ...], Tensor] = {}
+        self.tables = {bound.key: search.embed(bound, self.vocabulary) for bound in bounds}
+        self.terms: dict[Output, dict[str, Tensor]] = {}
 
-    def tokens(self, columns: tuple[int, ...]) -> list[int]:
-        return [self.vocabulary[column] for column in columns]
+    def tokens(self, output: Output) -> list[int]:
+        return [self.vocabulary[column] for column in output]
 
-    def prepare(self, outputs: list[tuple[int, ...]]) -> None:
-        cache = self.nll_gradients
-        if new := [columns for columns in outputs if columns not in cache]:
+    def prepare(self, outputs: list[Output]) -> None:
+        if new := [output for output in outputs if output not in self.terms]:
             codes = self.code.expand(len(new), -1)
             gradients = self.search.model.nll_gradient([list(each) for each in new], codes)
-            cache.update(zip(new, gradients, strict=True))
-        for stale in [key for key in list(cache)[:-CACHED_GRADIENTS] if key not in outputs]:
-            del cache[stale]
+            self.terms |= {each: {NLL: g} for each, g in zip(new, gradients, strict=True)}
+        for output in outputs:
+            self.terms[output] = self.terms.pop(output)  # now the most recent
+        while sum(map(len, self.terms)) > CACHED_POSITIONS and len(self.terms) > len(outputs):
+            del self.terms[next(iter(self.terms))]
 
-    def recompute(self, outputs: list[tuple[int, ...]], bounds: list[Bound]) -> None:
-        """Do a plain implementation's work: encode the source and differentiate every term."""
-        search = self.search
-        self.nll_gradients.clear()
-        search.forget_gradients()
-        search.model = Conditioned(search.models.generator, search.source.text)
-        for bound in bounds:
-            search.gradients(bound, [search.text_of(self.tokens(columns)) for columns in outputs])
+    def forget(self) -> None:
+        self.terms.clear()
+        self.search.forget()
 
-    def gradient(self, columns: tuple[int, ...], weights: dict[Bound, float]) -> Tensor:
-        gradient = self.nll_gradients[columns]
+    def term(self, output: Output, bound: Bound) -> Tensor:
+        if bound.key not in self.terms[output]:
+            slope = self.search.slope(bound, self.tokens(output))
+            self.terms[output][bound.key] = slope @ self.tables[bound.key].T
+        return self.terms[output][bound.key]
+
+    def gradient(self, output: Output, weights: dict[Bound, float]) -> Tensor:
+        gradient = self.terms[output][NLL].clone()
         for bound, weight in weights.items():
-            if weight:
-                slope = self.search.slope(bound, self.tokens(columns))
-                gradient = gradient.addmm(slope, self.tables[bound.name].T, alpha=weight)
+            gradient.add_(self.term(output, bound), alpha=weight)
         return gradient
 
 
@@ -94,26 +101,26 @@ def simplex(
     (guess, *_) = [*write(search.model, code), search.models.generator.tokens(search.source.text)]
     lengths = sorted({max(1, len(guess) + offset) for offset in offsets})
     width = len(relaxation.vocabulary)
-    rows = [Row(code.new_zeros(length, width).log_softmax(-1), multipliers()) for length in lengths]
+    rows = [Row(code.new_zeros(length, width), multipliers()) for length in lengths]
     for iteration in range(iterations):
         current = scheduled(bounds, search.source.scores, iteration / iterations, schedule)
-        # Column 0 is the end token, which only follows the last position.
-        outputs = [tuple((row.log_y[:, 1:].argmax(-1) + 1).tolist()) for row in rows]
+        outputs = [row.output() for row in rows]
         if not cached:
-            relaxation.recompute(outputs, current)
+            relaxation.forget()
         relaxation.prepare(outputs)
-        search.evaluate([relaxation.tokens(columns) for columns in outputs])
+        search.evaluate([relaxation.tokens(output) for output in outputs])
         standings: list[tuple[float, Candidate, Row]] = []
-        for row, columns in zip(rows, outputs, strict=True):
-            candidate = search.found.get(search.text_of(relaxation.tokens(columns)), search.source)
+        for row, output in zip(rows, outputs, strict=True):
+            candidate = search.found.get(search.text_of(relaxation.tokens(output)), search.source)
             gaps = violations(current, candidate)
             weights = row.multipliers.weights(gaps)
-            row.descend(relaxation.gradient(columns, {b: weights[b.key] for b in current}))
+            # A plain run differentiates the whole Lagrangian, terms of weight 0 included.
+            terms = {b: weights[b.key] for b in current if weights[b.key] or not cached}
+            row.descend(relaxation.gradient(output, terms))
             row.multipliers.update(gaps)
-            standings.append(
-                (candidate.nll + sum(max(0, g) for g in gaps.values()), candidate, row)
-            )
-        _, leader, row = min(standings, key=lambda standing: standing[0])
+            standing = candidate.nll + sum(max(0, gap) for gap in gaps.values())
+            standings.append((standing, candidate, row))
+        _, leader, row = min(standings, key=lambda each: each[0])
         yield search.report(leader, current, row.multipliers)
 
 

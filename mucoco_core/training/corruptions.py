@@ -40,7 +40,7 @@ def add_typo(text: str, rng: random.Random) -> str:
         return text
     word = rng.choice(words)
     at = rng.randrange(word.start() + 2, word.end() - 1)
-    first, second = text[at : at + 2]
+    first, second = text[at], text[at + 1]
     return text[:at] + rng.choice([second, first * 2 + second, second + first]) + text[at + 2 :]
 
 
@@ -79,7 +79,7 @@ def graft(host: str, donor: str, rng: random.Random, bland: Container[str]) -> s
     keys = [[bare(word) for word in words] for words in (ours, theirs)]
     blocks = [
         (a, b, c, d)
-        for tag, a, b, c, d in SequenceMatcher(None, *keys, autojunk=False).get_opcodes()
+        for tag, a, b, c, d in SequenceMatcher(None, keys[0], keys[1], autojunk=False).get_opcodes()
         if tag == "replace" and any(word not in bland for word in keys[1][c:d])
     ]
     if len(blocks) < 2:
