@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 FRAME_SECONDS = 0.08  # iterations faster than this share a frame
 TABLES = ("compare", "grid")
-COMPARED = ("unconstrained", "linear", "fudge", "simplex", "guided")
+COMPARED = ("unconstrained", "fudge", "guided", "linear", "simplex")  # the slow ones last
 GRID = {
     "age": ((AT_MOST, 0.3), (AT_LEAST, 0.7)),
     "formality": ((AT_MOST, 0.3), (AT_LEAST, 0.7)),

@@ -86,7 +86,7 @@ def trace_figure(visitor: Visitor) -> Figure:
         shapes.append(
             _feasible((-FAR, 1e4), _region(result, name), xref="x", yref=traces[-1]["yaxis"])
         )
-        captions.append(f"<b>{DIALS[name].title}</b> {values[-1]:.2f}")
+        captions.append(f"<b>{DIALS[name].title}</b>")
     for key in dict.fromkeys(key for step in steps for key in step.multipliers):
         name = key[:-2]
         traces.append(_line([step.multipliers.get(key) for step in steps], name, rows))
@@ -113,7 +113,10 @@ def trace_figure(visitor: Visitor) -> Figure:
         "showlegend": False,
     }
     for row, (axis, domain) in enumerate(zip(axes, domains, strict=True), 1):
-        layout[f"yaxis{row}" if row > 1 else "yaxis"] = axis | {"domain": domain, "nticks": 4}
+        layout[f"yaxis{row}" if row > 1 else "yaxis"] = axis | {
+            "domain": domain,
+            "nticks": 4 if rows < 5 else 3,
+        }
     return {"data": traces, "layout": layout, "scene": f"{visitor.scene} {names}"}
 
 
@@ -139,18 +142,17 @@ def front_figure(visitor: Visitor) -> Figure:
     rejected = [each for each in result.candidates if archive.faults(each)]
     front = sorted(archive.front(), key=lambda each: each.scores[across])
     traces = [
-        points(
-            "fails a guard", rejected, symbol="x-thin", size=6, line={"color": GREY, "width": 1}
-        ),
+        points("rejected", rejected, symbol="x-thin", size=6, line={"color": GREY, "width": 1}),
         points("explored", sound, color=GREY, size=8, opacity=0.6),
         points("front", front, color=FRONT, size=10)
         | {"mode": "lines+markers", "line": {"color": FRONT}},
         points("source", result.candidates[:1], symbol="square-open", color=CHOSEN, size=14),
-        points("shown", [visitor.shown], symbol="star", color=CHOSEN, size=17),
+        points("shown", [visitor.shown], symbol="star", color=CHOSEN, size=17)
+        | {"showlegend": False},
     ]
     layout: Figure = {
         "shapes": [_feasible(_region(result, across), _region(result, up), xref="x", yref="y")],
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 11}},
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
     }
     for axis, name in (("xaxis", across), ("yaxis", up)):
         title = {"title": {"text": DIALS[name].title, "standoff": 4}}

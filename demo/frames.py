@@ -1,5 +1,6 @@
 """Numbered updates for the page's views."""
 
+import json
 from typing import Any
 
 from . import markup
@@ -10,8 +11,9 @@ Updates = dict[str, Any]  # new values, by the name of a part of the page
 
 
 def numbered(visitor: Visitor, **views: dict[str, Any]) -> Updates:
+    """Views travel as JSON text: Gradio streams nested values as diffs, which garble lists."""
     visitor.frame += 1
-    return {name: view | {"frame": visitor.frame} for name, view in views.items()}
+    return {name: json.dumps(view | {"frame": visitor.frame}) for name, view in views.items()}
 
 
 def frame(visitor: Visitor) -> Updates:

@@ -37,9 +37,13 @@ def _chip(bound: Bound, candidate: Candidate) -> str:
     return span(verdict, "chip missed" if missed else "chip met")
 
 
+def _in_order(result: Result) -> list[Bound]:
+    return sorted(result.bounds, key=lambda bound: list(DIALS).index(bound.name))
+
+
 def chips(result: Result, candidate: Candidate) -> str:
     guards = [span(f"✗ guard: {name}", "chip missed") for name in result.archive.faults(candidate)]
-    return "".join([_chip(bound, candidate) for bound in result.bounds] + guards)
+    return "".join([_chip(bound, candidate) for bound in _in_order(result)] + guards)
 
 
 def diff(source: str, text: str) -> str:
@@ -115,11 +119,12 @@ def lone_frame(result: Result, candidate: Candidate) -> str:
 
 
 def _answer(result: Result) -> str:
-    shown = result.best
-    if result.solver == "unconstrained":  # what was written, whether or not it would be picked
+    """A decoder that found nothing usable, or picks nothing, is shown by what it wrote last."""
+    shown, note = result.best, ""
+    fruitless = shown.text == result.source and not result.satisfied
+    if fruitless or result.solver == "unconstrained":
         shown = next(each for each in result.candidates if each.text == result.steps[-1].text)
-    unchanged = shown.text == result.source and not result.satisfied
-    note = span("nothing better than the source was found", "caption") if unchanged else ""
+        note = span("no usable rewrite: this is its latest iterate", "caption") if fruitless else ""
     text = f'<div class="rewrite">{escape(shown.text)}</div>'
     return f'{text}<div class="chips">{chips(result, shown)}{note}</div>'
 
@@ -129,7 +134,7 @@ def table(kind: str, rows: list[Progress], status: str) -> str:
     cells = []
     for row in rows:
         result = row.result
-        corner = ", ".join(f"{bound_label(b.key)} {b.threshold:g}" for b in result.bounds[:-1])
+        corner = ", ".join(f"{bound_label(b.key)} {b.threshold:g}" for b in _in_order(result)[:-1])
         title = span(SOLVER_TITLES[result.solver] if kind == "compare" else corner, "title")
         seconds = span(f"{row.seconds:.2f} s", "seconds")
         cells.append(

@@ -47,9 +47,11 @@ def _dial(name: str, controls: Controls) -> Parts:
 
 
 def _expert_settings(controls: Controls) -> Parts:
-    solvers = [(f"{name}: {about}", name) for name, about in SOLVERS.items()]
     return {
-        "solver": gr.Dropdown(solvers, value=controls.solver, label="Solver", info="The search."),
+        "solver": gr.Dropdown(
+            list(SOLVERS), value=controls.solver, label="Solver",
+            info="guided is fast; simplex is the paper's Algorithm 1; the rest are baselines.",
+        ),
         "seed": gr.Number(0, precision=0, label="Seed", info="The same seed gives the same run."),
         "iterations": gr.Number(
             0, precision=0, label="Iterations",
@@ -111,7 +113,7 @@ def _search_tab(opening: dict[str, Any]) -> Parts:
 def _table_tab(kind: str, about: str, action: str) -> Parts:
     with gr.Row(elem_classes="intro"):
         gr.HTML(about)
-        button = gr.Button(action, variant="primary", scale=0, min_width=190)
+        button = gr.Button(action, variant="primary", scale=0, min_width=220)
     return {f"start-{kind}": button, kind: _view(kind, "html")}
 
 

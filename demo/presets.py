@@ -29,26 +29,26 @@ PRESETS = {
     "formal": Preset(
         "Chat to formal",
         "A multiplier rises while its threshold is missed, and relaxes once it is met.",
-        "cant make the 9am call, my laptop died and IT is taking forever",
-        {"formality": 0.85, "similarity": 0.9},
+        "no clue why the app keeps crashing, any ideas??",
+        {"formality": 0.85},
     ),
     "flip": Preset(
         "A flip fights similarity",
         "More stars cost similarity, so the two multipliers pull against each other.",
-        "The noodles were greasy and our waiter ignored us all night.",
-        {"sentiment": 4.5, "similarity": 0.8},
+        "The soup was cold and the waiter was rude.",
+        {"sentiment": 4.5, "similarity": 0.87},
     ),
     "three": Preset(
         "Three at once",
         "Each attribute has its own multiplier; nobody tunes a weight.",
-        "ngl this hotel kinda sucks, the beds are super hard",
+        "the tacos were kinda gross and super pricey lol",
         {"formality": 0.7, "sentiment": 4.0, "age": 0.7},
     ),
     "younger": Preset(
         "Sound younger",
         "Age moves the wording and leaves the topic alone.",
         "The concert was rather splendid, though the queue was dreadfully long.",
-        at_most={"age": 0.15},
+        at_most={"age": 0.1},
     ),
     "impossible": Preset(
         "An impossible request",

@@ -9,14 +9,7 @@ MAX_TOKENS = 250
 MAX_ITERATIONS = 300
 MAX_SEED = 2**32 - 1
 SCHEDULED_SOLVERS = ("guided", "simplex")
-SOLVERS = {
-    "guided": "gradient-guided edits of whole sentences",
-    "simplex": "the paper's Algorithm 1",
-    "linear": "Algorithm 1 with fixed weights",
-    "fudge": "left to right, steered by a prefix discriminator",
-    "rerank": "sample, then pick",
-    "unconstrained": "one greedy output, with no constraint consulted",
-}
+SOLVERS = ("guided", "simplex", "linear", "fudge", "rerank", "unconstrained")
 
 
 def tidy_text(text: str) -> str:

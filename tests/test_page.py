@@ -19,7 +19,7 @@ from demo.runner import Runner
 from mucoco_core.saved import load_run
 
 CHAT = "hey can u send Maria the 3 invoices asap, thx"
-expect.set_options(timeout=int(os.environ.get("T", 60_000)))
+expect.set_options(timeout=60_000)
 
 
 class Studio:
@@ -152,7 +152,9 @@ def test_exploring_selecting_and_scrubbing(visit):
     page, opening = visit(), recording(next(iter(PRESETS)))
     at = next(at for at, step in enumerate(opening.steps) if step.pushes)
     page.get_by_label("Iteration", exact=True).fill(str(at))
-    expect(page.locator("#replay output")).to_have_text(f"iteration {at} of {len(opening.steps) - 1}")
+    expect(page.locator("#replay output")).to_have_text(
+        f"iteration {at} of {len(opening.steps) - 1}"
+    )
     expect(page.locator("#replay ins").first).to_be_visible()
     expect(page.locator("#replay .pushes").first).to_contain_text(opening.steps[at].text)
 
@@ -162,6 +164,9 @@ def test_exploring_selecting_and_scrubbing(visit):
     page.get_by_role("button", name="Explore the front").click()
     finished(page)
     assert sum(len(t["x"]) for t in plotted(page, "front")["data"][:2]) > len(opening.candidates)
+
+    front = plotted(page, "front")["data"][2]
+    assert front["x"] == sorted(front["x"]) and front["y"] == sorted(front["y"], reverse=True)
 
     box = page.locator("#front .trace").last.locator(".point").bounding_box()
     source = page.locator("#front .trace").nth(-2).locator(".point").bounding_box()

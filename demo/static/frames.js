@@ -6,9 +6,10 @@ const view = element.querySelector(".view");
 function onFrame(draw) {
   let newest = -1;
   const receive = () => {
-    if (!props.value || props.value.frame <= newest) return;
-    newest = props.value.frame;
-    draw(JSON.parse(JSON.stringify(props.value)));
+    const value = props.value && JSON.parse(props.value);
+    if (!value || value.frame <= newest) return;
+    newest = value.frame;
+    draw(value);
   };
   watch("value", receive);
   receive();

@@ -18,9 +18,11 @@ function draw() {
     paper_bgcolor: "rgba(0,0,0,0)",
     plot_bgcolor: "rgba(0,0,0,0)",
   });
+  if (layout.legend) layout.legend.font = { size: layout.font.size - 2 };
   for (const name in layout) {
     if (!/^[xy]axis/.test(name)) continue;
     layout[name].gridcolor = "rgba(139,147,161,0.2)";
+    layout[name].automargin = true;
     layout[name].range = zoom[name]?.slice() ?? layout[name].range;
   }
   const cursor = document.querySelector("#replay input")?.value; // the replay's iteration

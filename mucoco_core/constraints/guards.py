@@ -10,7 +10,7 @@ from pathlib import Path
 from ..bounds import Scores
 from .negation import changes_negation
 
-NLL_CEILING = 2.2
+NLL_CEILING = 1.8
 SENTIMENT_DRIFT = 1.5  # stars
 
 WORD = re.compile(r"[^\W\d_]+")
@@ -41,6 +41,10 @@ ALSO_NAMES = {
     "amber", "bill", "bob", "carol", "chase", "chuck", "dawn", "dean", "frank", "grace", "hunter",
     "ivy", "jack", "joy", "lily", "mark", "max", "pat", "ray", "rob", "rose", "ruby", "sue",
 }  # fmt: skip
+DAYS = [
+    re.compile(rf"(?i)\b(?:{spellings})")
+    for spellings in (r"yesterday|y'?day|yest\b", r"tom+or+ow|tmr|tmw|2mor|2mrw|tomo\b")
+]
 PRONOUNS = {
     "I": "i me my mine myself im ive imma lemme gimme idk imo",
     "we": "we us our ours ourselves weve",
@@ -154,6 +158,7 @@ def text_faults(source: str, text: str, lexicon: Lexicon) -> list[str]:
     failed = {
         "numbers": _changes_numbers(source, text),
         "names": _loses_name(source, text, lexicon) or _loses_name(text, source, lexicon),
+        "days": any(bool(day.search(source)) != bool(day.search(text)) for day in DAYS),
         "terms": _loses_rare_word(source, text, lexicon),
         "verbatim": _alters_verbatim(source, text),
         "negation": changes_negation(source, text),

@@ -10,7 +10,7 @@ from ..bounds import SCALES, Bound
 from ..result import Result, Step
 from ..solvers.guided import guided
 from ..solvers.search import Search
-from ..solvers.sweep import stations, sweep
+from ..solvers.sweep import STATIONS, stations, sweep
 from .bench import Bench, Report, Runs, moderate, percent
 
 LEAST_SIMILARITY = 0.6
@@ -34,11 +34,12 @@ def _batched(search: Search, bounds: list[Bound]) -> Iterator[Step]:
 
 def _separate(search: Search, bounds: list[Bound], seconds: float) -> Iterator[Step]:
     """Each threshold gets an equal slice of the time, and always one iteration."""
-    requests, began = stations(search, bounds, ("similarity", bounds[0].name)), perf_counter()
-    for index, request in enumerate(requests, 1):
+    began = perf_counter()
+    for index in range(1, STATIONS + 1):
+        request = stations(search, bounds, ("similarity", bounds[0].name))[-index]
         for step in guided(search, request):
             yield step
-            if perf_counter() - began > seconds * index / len(requests):
+            if perf_counter() - began > seconds * index / STATIONS:
                 break
 
 

@@ -25,7 +25,7 @@ PATIENCE = 2  # iterations with no better answer, once there is one, before the 
 FIRST_DRAFTS = 6
 LEADERS = 2
 EDITS = 8
-STEP, DAMPING = 0.6, 1.0
+STEP, DAMPING = 0.35, 1.5
 TEMPERATURE = 0.7
 GUARD_PENALTY = 1.0
 
@@ -70,6 +70,7 @@ def guided(
     gradients: bool = True,
 ) -> Iterator[Step]:
     multipliers = multipliers or Multipliers(STEP, DAMPING)
+    multipliers.update(violations(bounds, search.source))  # the source is the first iterate
     codes = promising_codes(search, bounds)
     turns = cycle(codes)
     tried: set[tuple[int, ...]] = set()

@@ -23,15 +23,18 @@ ITERATIONS = 4
 STATIONS = 5  # thresholds along the trade-off
 STRENGTHS = (0.5, 0.75, 1.0, 1.5)  # a weakened code changes less of the source
 EDITS = 20
-CLOSENESS = {"similarity": (0.7, 0.99), "wmd": (0.55, 0.1)}  # from lax to strict
 
 
 def _thresholds(search: Search, name: str, bounds: list[Bound]) -> list[Bound]:
     """Bounds on one score, from the easiest to the hardest."""
     sign = direction(name, bounds, search.source.scores)
     scale = SCALES[name]
-    far = (scale.high if sign > 0 else scale.low) - sign * 0.04 * scale.travel
-    easy, hard = CLOSENESS.get(name, (search.source.scores[name], far))
+    own = search.source.scores[name]
+    if scale.logistic:
+        easy, hard = own, (scale.high if sign > 0 else scale.low) - sign * 0.04 * scale.travel
+    else:  # from a typical rewrite's closeness, to nearly the source's
+        typical = np.median([each.scores[name] for each in search.found.values()])
+        easy, hard = float(typical) - sign * 0.15 * scale.travel, own - sign * 0.03 * scale.travel
     return [Bound(name, sign, t) for t in np.linspace(easy, hard, STATIONS + 1)[1:].tolist()]
 
 
@@ -55,6 +58,7 @@ def sweep(search: Search, bounds: list[Bound], axes: tuple[str, str]) -> Iterato
     multipliers = [Multipliers(STEP, DAMPING) for _ in requests]
     tried: set[tuple[int, ...]] = set()
     _draft(search, codes)
+    requests = stations(search, bounds, axes)  # now that there are rewrites to go by
     for _ in range(ITERATIONS):
         parents, leaders = [], []
         for request, code, own in zip(requests, codes, multipliers, strict=True):
