@@ -29,14 +29,14 @@ PRESETS = {
     "formal": Preset(
         "Chat to formal",
         "A multiplier rises while its threshold is missed, and relaxes once it is met.",
-        "no clue why the app keeps crashing, any ideas??",
-        {"formality": 0.85},
+        "hey, the movers bailed so we gotta push the move to Friday",
+        {"formality": 0.7},
     ),
     "flip": Preset(
         "A flip fights similarity",
         "More stars cost similarity, so the two multipliers pull against each other.",
-        "The soup was cold and the waiter was rude.",
-        {"sentiment": 4.5, "similarity": 0.87},
+        "The room was dirty and the staff ignored us.",
+        {"sentiment": 4.5, "similarity": 0.88},
     ),
     "three": Preset(
         "Three at once",

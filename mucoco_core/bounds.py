@@ -8,7 +8,7 @@ from numbers import Real
 Scores = dict[str, float]
 Thresholds = Mapping[str, float] | None
 
-DEFAULT_SIMILARITY = 0.8
+DEFAULT_SIMILARITY = 0.79
 SENTIMENT_CHANGE_SIMILARITY = 0.65
 EDGE = 0.005  # how near a logistic score may come to the end of its range before it is clamped
 

@@ -11,7 +11,7 @@ from ..bounds import Scores
 from .negation import changes_negation
 
 NLL_CEILING = 1.8
-SENTIMENT_DRIFT = 1.5  # stars
+SENTIMENT_DRIFT = 0.8  # stars
 
 WORD = re.compile(r"[^\W\d_]+")
 VERBATIM = re.compile(

@@ -20,6 +20,7 @@ from .lora import adapt, save_delta, trainable
 RANK = 24
 RATE = 1e-3
 BATCH_CHARACTERS = 2200
+SHRINK = 0.97  # the share of the tuning that is kept, chosen on STS-B dev
 ANCHORING = 0.35  # how strongly a text is held near the stock model's vector for its plain form
 
 # The band in which the cosine should lie.
@@ -96,4 +97,5 @@ def train_usim(folders: Folders, device: torch.device) -> None:
         comparisons, lambda each: max(len(each.first), len(each.second)), BATCH_CHARACTERS, rng
     )
     fit(model, batches, loss, RATE, folders.checkpoints / "usim.safetensors")
-    save_delta(trainable(model), folders.output / "usim.safetensors")
+    delta = {n: w if n.endswith(".down") else w * SHRINK for n, w in trainable(model).items()}
+    save_delta(delta, folders.output / "usim.safetensors")
