@@ -2,10 +2,11 @@
 
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from mucoco_core import Result
 from mucoco_core.bounds import Thresholds
@@ -74,7 +75,21 @@ def _rows(job: Job) -> list[Controls]:
     return rows
 
 
-def make_engine(rewriter: "Rewriter", decorate: Callable[[Any], Any] = lambda run: run) -> Engine:
+def on_one_thread(engine: Engine) -> Engine:
+    """Gradio steps a generator on any of its threads, and torch keeps buffers for each one."""
+    worker = ThreadPoolExecutor(1)
+
+    def run(job: Job) -> Iterator[Progress]:
+        steps = engine(job)
+        while progress := worker.submit(lambda: next(steps, None)).result():
+            yield progress
+
+    return run
+
+
+def make_engine(
+    rewriter: "Rewriter", decorate: Callable[[Engine], Engine] = on_one_thread
+) -> Engine:
     def run(job: Job) -> Iterator[Progress]:
         if job.kind == "explore" and (resume := job.resume):
             yield from _timed(lambda: rewriter.explore(resume, job.axes))

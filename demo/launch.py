@@ -23,7 +23,8 @@ def load_runner(device: str) -> "Runner":
 
     from mucoco_core import Rewriter
 
-    from .engine import make_engine
+    from .controls import AT_LEAST, Controls
+    from .engine import Job, make_engine
     from .runner import Runner
 
     if cores := os.environ.get("CPU_CORES"):
@@ -31,8 +32,9 @@ def load_runner(device: str) -> "Runner":
     rewriter = Rewriter.load(device)
     if metered:
         return Runner(make_engine(rewriter, spaces.GPU(duration=GPU_SECONDS)), metered)
-    rewriter.rewrite("ok so this is just a quick warm-up", {"formality": 0.99}, iterations=3)
-    return Runner(make_engine(rewriter), metered)
+    engine = make_engine(rewriter)
+    list(engine(Job("rewrite", Controls("ok so just a warm-up", AT_LEAST, 0.99, iterations=3))))
+    return Runner(engine, metered)
 
 
 def serve(runner: "Runner", **options: Any) -> "gr.Blocks":

@@ -94,7 +94,7 @@ def _pushes(step: Step) -> str:
         )
         label = span(f"{key[:-2]} pushes on", "caption")
         rows.append(f'<div class="pushes {escape(key[:-2])}">{label}<div>{words}</div></div>')
-    return "".join(rows)
+    return "".join(rows) or span("No constraint's gradient was needed at this step.", "caption")
 
 
 def replay_frames(result: Result) -> list[str]:

@@ -4,6 +4,7 @@ The arithmetic is unchanged, but small batches run several times faster than wit
 x86 kernels, which lay the weights out again on every call.
 """
 
+import os
 from functools import cached_property
 from operator import attrgetter
 from typing import Any
@@ -12,6 +13,11 @@ import torch
 from torch import Tensor, nn
 
 TYPICAL_ROWS = 64
+
+# oneDNN and torch keep a kernel for each batch shape, which at their default of 1,024 grows to
+# hundreds of megabytes a thread. Fewer cost no measurable time.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "128")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "64")
 
 
 def _pack(weight: Tensor) -> Tensor:
