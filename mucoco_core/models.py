@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import torch
-from transformers.utils import logging
 
 from .bounds import SCALES, Scores
 from .constraints.attributes import Attributes
@@ -13,11 +12,12 @@ from .constraints.guards import Lexicon
 from .constraints.usim import Usim
 from .constraints.wmd import Wmd
 from .generators.paraphraser import Paraphraser
+from .pretrained import quieten_loading
 
 
 class Models:
     def __init__(self, weights: Path, device: torch.device) -> None:
-        logging.set_verbosity_error()
+        quieten_loading()
         self.device = device
         self.generator = Paraphraser(weights, device)
         self.critics = Attributes.load(weights, device)

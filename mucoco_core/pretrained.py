@@ -4,9 +4,11 @@ from pathlib import Path
 
 import torch
 from huggingface_hub import snapshot_download, try_to_load_from_cache
+from huggingface_hub.utils import are_progress_bars_disabled, enable_progress_bars
 from safetensors.torch import load_file
 from tokenizers import Tokenizer
 from torch import Tensor, nn
+from transformers.utils import logging
 
 WEIGHTS = Path(__file__).parent / "weights"
 
@@ -28,6 +30,15 @@ def fetch(model: str) -> Path:
             f"Could not download {model}. Connect to huggingface.co and run `mucoco download`. "
             f"({error})"
         ) from error
+
+
+def quieten_loading() -> None:
+    """Silence transformers' reports and bars. That silences downloads too, so undo it for them."""
+    show_downloads = not are_progress_bars_disabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    if show_downloads:
+        enable_progress_bars()
 
 
 def load_tokenizer(model: str) -> Tokenizer:
