@@ -9,13 +9,15 @@ from typing import Any
 from mucoco_core import Result
 from mucoco_core.saved import candidates_csv, dump_run, load_run
 
-from .controls import AT_LEAST, AT_MOST, DIALS, Controls
-from .engine import Job
+from .controls import Controls
+from .dials import AT_LEAST, AT_MOST, DIALS, title
 from .frames import Updates, frame, inputs, notice, numbered, table
+from .jobs import Job
 from .presets import PRESETS, recording
 from .visitor import Visitor
 
-MAX_CANDIDATES = 1500  # a full archive is not searched further
+MAX_CANDIDATES = 1500  # a sentence with a full archive is not searched further
+MAX_DUEL_CHARACTERS = 400
 WAITING = "Waiting for a turn…"
 BUSY = "The server is busy with other visitors. Please try again in a moment."
 # Held while a visitor is changed and drawn, since their events can overlap their running search.
@@ -51,16 +53,26 @@ def start(kind: str, visitor: Visitor, controls: Controls) -> Updates:
     visitor.controls = controls
     # Where a slider could not search on by itself, this press does it.
     owed = kind == "rewrite" and visitor.owed and not visitor.retyped
-    visitor.owed = False
-    return _order(visitor, _resumed(visitor) if owed else Job(kind, controls))
+    visitor.owed, focus = False, 0 if visitor.retyped else visitor.focus
+    return _order(visitor, _resumed(visitor) if owed else Job(kind, controls, focus=focus))
+
+
+def duel(visitor: Visitor, text: str, direction: str) -> Updates:
+    bound = (AT_LEAST, 4.0) if direction == "positive" else (AT_MOST, 2.0)
+    controls = Controls(text).with_dial("sentiment", *bound)
+    controls.check()
+    if len(text) > MAX_DUEL_CHARACTERS:
+        raise ValueError(f"Give the two papers at most {MAX_DUEL_CHARACTERS} characters.")
+    return _order(visitor, Job("duel", controls))
 
 
 def explore(visitor: Visitor) -> Updates:
     if visitor.axes[0] == visitor.axes[1]:
         raise ValueError("Choose two different scores for the axes.")
-    if len(visitor.result.candidates) >= MAX_CANDIDATES:
+    if len(visitor.sentence.candidates) >= MAX_CANDIDATES:
         raise ValueError("This run is full. Press Rewrite to start a new one.")
-    return _order(visitor, Job("explore", visitor.controls, visitor.result, visitor.axes))
+    job = Job("explore", visitor.controls, visitor.sentence, visitor.axes, visitor.focus)
+    return _order(visitor, job)
 
 
 def stop(visitor: Visitor) -> Updates:
@@ -73,12 +85,20 @@ def turn_away(visitor: Visitor) -> Updates:
 
 
 def select(visitor: Visitor, index: object) -> Updates:
-    texts = (each.text for at, each in enumerate(visitor.result.candidates) if at == index)
+    texts = (each.text for at, each in enumerate(visitor.sentence.candidates) if at == index)
     visitor.selected = next(texts, None)
     return frame(visitor)
 
 
+def focus(visitor: Visitor, index: object) -> Updates:
+    if isinstance(index, int) and 0 <= index < len(visitor.result.sentences):
+        visitor.focus, visitor.selected, visitor.scene = index, None, visitor.scene + 1
+    return frame(visitor)
+
+
 def set_axes(visitor: Visitor, across: str, up: str) -> Updates:
+    if missing := {across, up} - visitor.result.scores.keys():
+        raise ValueError(f"This run has no {title(min(missing))} scores. Press Rewrite first.")
     visitor.axes = (across, up)
     return frame(visitor)
 
@@ -87,16 +107,15 @@ def _aim(visitor: Visitor, controls: Controls) -> Controls:
     """A moved idle slider switches on, pointing away from the source until a mode is clicked."""
     before = visitor.controls
     for name, dial in DIALS.items():
-        value = getattr(controls, name)
+        value = controls.value(name)
         if controls.mode(name) != before.mode(name):
             visitor.aimed.discard(name)
-        elif value != getattr(before, name) and (
+        elif value != before.value(name) and (
             name in visitor.aimed or before.mode(name) == dial.modes[0]
         ):
             known = controls.text == before.text and not visitor.retyped
-            pivot = (
-                visitor.result.candidates[0].scores[name] if known else (dial.low + dial.high) / 2
-            )
+            source = visitor.sentence.candidates[0].scores if known else {}
+            pivot = source.get(name, (dial.low + dial.high) / 2)
             mode = AT_LEAST if value >= pivot else AT_MOST
             controls = controls.with_dial(
                 name, mode if mode in dial.modes else dial.modes[1], value
@@ -109,12 +128,11 @@ def repick(metered: bool, visitor: Visitor, moved: Controls) -> Updates:
     """Answer moved sliders from the archive, and search on if nothing there fits."""
     before = visitor.controls
     visitor.controls = controls = _aim(visitor, moved)
-    if controls.request == before.request:
+    if (controls.request, controls.keep) == (before.request, before.keep):
         return {}
-    switched = {
-        name: value for name, value in vars(controls).items() if value != getattr(moved, name)
-    }
-    visitor.result, visitor.selected = visitor.result.pick(*controls.request), None
+    switched = {n: value for n, value in controls.inputs.items() if value != moved.inputs[n]}
+    visitor.selected = None
+    visitor.repick()
     if not visitor.job:
         visitor.status = f"Picked from {len(visitor.result.candidates)} explored candidates."
         if job := continuation(visitor, metered):
@@ -127,8 +145,8 @@ def continuation(visitor: Visitor, metered: bool) -> Job | None:
     result, visitor.owed = visitor.result, False
     if visitor.retyped:
         visitor.status = "This is the earlier text. Press Rewrite for the new one."
-    elif not result.satisfied:
-        roomy = len(result.candidates) < MAX_CANDIDATES
+    elif visitor.unscored or any(not (s.satisfied or s.reason) for s in result.sentences):
+        roomy = all(len(each.candidates) < MAX_CANDIDATES for each in result.sentences)
         if roomy and not metered:
             return _resumed(visitor)
         visitor.status, visitor.owed = "Nothing explored fits. Press Rewrite to search.", roomy

@@ -2,44 +2,24 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 from urllib.parse import urlencode
 
 from mucoco_core import Result
-from mucoco_core.bounds import DEFAULT_SIMILARITY, Scores, parse_bounds
-from mucoco_core.limits import SCHEDULED_SOLVERS, check_settings, check_text
+from mucoco_core.bounds import DEFAULT_SIMILARITY, IDENTITY, PROBABILITY, Scores
+from mucoco_core.limits import check_text
+from mucoco_core.request import SCHEDULED_SOLVERS, Request
 
-OFF, AUTO, AT_LEAST, AT_MOST = "off", "auto", "at least", "at most"
+from .dials import AT_LEAST, AT_MOST, AUTO, DIALS, OFF, classifiers
+
 SCHEDULES = {AUTO: None, "none": 0.0, "first 40%": 0.4}
-
-
-@dataclass(frozen=True)
-class Dial:
-    """A slider and its mode switch. The first mode sets no bound."""
-
-    title: str
-    low: float
-    high: float
-    step: float
-    modes: tuple[str, ...]
-    hint: str
-
-
-THREE_WAY = (OFF, AT_LEAST, AT_MOST)
-DIALS = {
-    "formality": Dial("Formality", 0, 1, 0.01, THREE_WAY, "chat 0.1, plain 0.5, business 0.8"),
-    "sentiment": Dial("Sentiment", 1, 5, 0.1, THREE_WAY, "1 to 5 stars"),
-    "age": Dial("Age", 0, 1, 0.01, THREE_WAY, "young to older wording; not a person's age"),
-    "similarity": Dial("Similarity", 0, 1, 0.01, (AUTO, AT_LEAST), "how much meaning to keep"),
-    "wmd": Dial("WMD", 0, 1, 0.01, (OFF, AT_MOST), "word mover's distance: lower keeps more words"),
-}
+ENGLISH, FRENCH = "English", "French"
+CLASSIFIER_START = 0.8
 
 
 @dataclass(frozen=True)
 class Controls:
-    """The inputs, in the order in which the page passes them."""
-
     text: str = ""
     formality_mode: str = OFF
     formality: float = 0.7
@@ -55,71 +35,104 @@ class Controls:
     seed: int = 0
     iterations: int = 0  # 0 leaves the budget to the solver
     schedule: str = AUTO
+    language: str = ENGLISH  # of the text
+    keep: list[str] = field(default_factory=list)
+    keep_words: str = ""  # separated by commas
+    own: dict[str, Any] = field(default_factory=dict)  # the classifiers' sliders and modes
+
+    @property
+    def inputs(self) -> dict[str, Any]:
+        """Every input's value, by the name of its part of the page."""
+        inputs = {name: value for name, value in vars(self).items() if name != "own"}
+        for name in classifiers():
+            inputs |= {f"own:{name}_mode": OFF, f"own:{name}": CLASSIFIER_START}
+        return inputs | self.own
+
+    def with_inputs(self, inputs: Mapping[str, Any]) -> "Controls":
+        own = {name: value for name, value in inputs.items() if name.startswith("own:")}
+        fixed = {name: value for name, value in inputs.items() if name not in own}
+        return replace(self, **fixed, own=self.own | own)
+
+    def value(self, name: str) -> float:
+        return self.inputs[slider(name)]
 
     def mode(self, name: str) -> str:
-        return getattr(self, f"{name}_mode")
+        return self.inputs[f"{slider(name)}_mode"]
+
+    def with_dial(self, name: str, mode: str, value: float) -> "Controls":
+        return self.with_inputs({f"{slider(name)}_mode": mode, slider(name): value})
 
     @property
     def request(self) -> tuple[Scores, Scores]:
         at_least, at_most = (
-            {name: getattr(self, name) for name in DIALS if self.mode(name) == mode}
+            {name: self.value(name) for name in DIALS if self.mode(name) == mode}
             for mode in (AT_LEAST, AT_MOST)
         )
         return at_least, at_most
 
     @property
-    def settings(self) -> dict[str, Any]:
+    def options(self) -> dict[str, Any]:
         return {
             "solver": self.solver,
             "seed": self.seed,
             "iterations": self.iterations or None,
             "schedule": SCHEDULES[self.schedule] if self.solver in SCHEDULED_SOLVERS else None,
+            "translate": self.language == FRENCH,
+            "keep": self.keep,
+            "keep_words": [word.strip() for word in self.keep_words.split(",") if word.strip()],
         }
 
     def check(self) -> None:
-        check_text(self.text)
-        parse_bounds(*self.request)
-        check_settings(**self.settings)
-
-    def with_dial(self, name: str, mode: str, value: float) -> "Controls":
-        changes: dict[str, Any] = {f"{name}_mode": mode, name: value}
-        return replace(self, **changes)
+        request = Request(*self.request, **self.options)
+        request.bounds(dict.fromkeys(classifiers(), PROBABILITY))
+        request.check_pins(check_text(self.text))
 
     @classmethod
     def of(cls, result: Result) -> "Controls":
         """The inputs that ask for this result."""
-        controls = cls(result.source, solver=result.solver, seed=result.seed)
-        for bound in result.bounds:
-            dial, mode = DIALS[bound.name], AT_LEAST if bound.sign > 0 else AT_MOST
-            if mode in dial.modes and dial.low <= bound.threshold <= dial.high:
+        first = result.sentences[0]
+        controls = cls(
+            result.source, solver=first.solver, seed=first.seed, keep=list(first.keep),
+            language=FRENCH if first.original else ENGLISH, keep_words=", ".join(first.keep_words),
+        )  # fmt: skip
+        for bound in first.bounds:
+            dial, mode = DIALS.get(bound.name), AT_LEAST if bound.sign > 0 else AT_MOST
+            shown = dial and bound.kind != IDENTITY and dial.low <= bound.threshold <= dial.high
+            if dial and shown and mode in dial.modes:
                 controls = controls.with_dial(bound.name, mode, bound.threshold)
         automatic = replace(controls, similarity_mode=AUTO)
         same = result.pick(*automatic.request).thresholds == result.thresholds
         return automatic if same else controls
 
     def query(self) -> str:
-        changed = {f.name: getattr(self, f.name) for f in fields(self)}
-        return urlencode(
-            {n: value for n, value in changed.items() if value not in (None, getattr(Controls, n))}
-        )
+        defaults = Controls().inputs
+        changed = {n: value for n, value in self.inputs.items() if value not in (None, defaults[n])}
+        return urlencode(changed | ({"keep": ",".join(self.keep)} if self.keep else {}))
 
     @classmethod
     def from_query(cls, query: Mapping[str, str]) -> "Controls":
         """Read a link, or raise `ValueError` with the cause."""
-        choices = {f"{name}_mode": dial.modes for name, dial in DIALS.items()}
-        choices["schedule"] = tuple(SCHEDULES)
-        values = {}
-        for field in fields(cls):
-            if (text := query.get(field.name)) is None:
+        dials = {slider(name): dial for name, dial in DIALS.items()}
+        choices = {f"{name}_mode": dial.modes for name, dial in dials.items()}
+        choices |= {"schedule": tuple(SCHEDULES), "language": (ENGLISH, FRENCH)}
+        values: dict[str, Any] = {}
+        for name, default in cls().inputs.items():
+            if (text := query.get(name)) is None:
                 continue
+            value: Any
             try:
-                values[field.name] = value = type(getattr(cls, field.name))(text)
+                values[name] = value = text.split(",") if name == "keep" else type(default)(text)
             except ValueError:
                 value = math.nan
-            dial = DIALS.get(field.name)
-            in_range = dial.low <= value <= dial.high if dial else field.name in values
-            if not in_range or text not in choices.get(field.name, [text]):
-                raise ValueError(f"The link's {field.name} cannot be {text[:40]!r}.")
-        controls = cls(**values)
+            dial = dials.get(name)
+            in_range = dial.low <= value <= dial.high if dial else name in values
+            if not in_range or text not in choices.get(name, [text]):
+                raise ValueError(f"The link's {name} cannot be {text[:40]!r}.")
+        controls = cls().with_inputs(values)
         controls.check()
         return controls
+
+
+def slider(name: str) -> str:
+    """The name of a score's slider. A classifier's cannot clash with another part's."""
+    return f"own:{name}" if name in classifiers() else name

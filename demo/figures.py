@@ -4,24 +4,18 @@ from html import escape
 from textwrap import wrap
 from typing import Any
 
-from mucoco_core import Candidate, Result
+from mucoco_core import Candidate, Sentence, Step
+from mucoco_core.bounds import IDENTITY
 
-from .controls import DIALS
+from .dials import colour, title
 from .visitor import Visitor
 
 Figure = dict[str, Any]
-# Okabe and Ito's colour-blind safe palette; static/style.css has the same.
-COLOURS = {
-    "formality": "#0072B2",
-    "sentiment": "#E69F00",
-    "age": "#CC79A7",
-    "similarity": "#009E73",
-    "wmd": "#56B4E9",
-}
 FRONT, CHOSEN, GREY = "#0072B2", "#D55E00", "#8b93a1"
 HOVER = "%{text}<extra></extra>"
 FAR = 100  # past the end of any scale
 GAP = 0.09
+KEPT = "identity broken"  # the constraints of identity share one row, which counts the broken ones
 
 
 def _label(text: str) -> str:
@@ -33,8 +27,8 @@ def _padded(values: list[float], least: float) -> list[float]:
     return [min(values) - margin, max(values) + margin]
 
 
-def _region(result: Result, name: str) -> tuple[float, float]:
-    thresholds = result.thresholds
+def _region(result: Sentence, name: str) -> tuple[float, float]:
+    thresholds = result.thresholds | {f"{KEPT}<=": 0.2}
     return thresholds.get(f"{name}>=", -FAR), thresholds.get(f"{name}<=", FAR)
 
 
@@ -46,7 +40,7 @@ def _feasible(across: tuple[float, float], up: tuple[float, float], **refs: str)
     return corners | refs | style
 
 
-def _axis(result: Result, name: str, values: list[float]) -> Figure:
+def _axis(result: Sentence, name: str, values: list[float]) -> Figure:
     limits = [bound.threshold for bound in result.bounds if bound.name == name]
     return {"range": _padded(values + limits, 0.02), "zeroline": False}
 
@@ -56,7 +50,7 @@ def _line(values: list[float | None], name: str, row: int, **line: Any) -> Figur
         "y": values,
         "yaxis": f"y{row}" if row > 1 else "y",
         "mode": "lines+markers" if len(values) < 30 and not line else "lines",
-        "line": {"color": COLOURS[name], "width": 2.5} | line,
+        "line": {"color": colour(name), "width": 2.5} | line,
         "hovertemplate": f"{name} %{{y:.2f}}<extra></extra>",
     }
 
@@ -66,10 +60,15 @@ def _caption(text: str, top: float) -> Figure:
     return place | {"text": text, "showarrow": False, "borderpad": 0, "xanchor": "left"}
 
 
+def _value(result: Sentence, step: Step, name: str) -> float:
+    return sum(step.scores[each] > 0 for each in result.keep) if name == KEPT else step.scores[name]
+
+
 def trace_figure(visitor: Visitor) -> Figure:
     """A row for each constraint's value against its threshold, and one for the multipliers."""
-    result, steps = visitor.result, visitor.result.steps
-    names = list(dict.fromkeys(bound.name for bound in result.bounds))
+    result, steps = visitor.sentence, visitor.sentence.steps
+    names = list(dict.fromkeys(bound.name for bound in result.bounds if bound.kind != IDENTITY))
+    names += [KEPT] * bool(result.keep)
     rows = len(names) + 1
     height = (1 + GAP) / rows
     domains = [
@@ -78,7 +77,7 @@ def trace_figure(visitor: Visitor) -> Figure:
     traces: list[Figure] = []
     shapes, captions, axes = [], [], []
     for row, name in enumerate(names, 1):
-        values = [step.scores[name] for step in steps]
+        values = [_value(result, step, name) for step in steps]
         hover = {"text": [_label(step.text) for step in steps]}
         hover_template = {"hovertemplate": "%{y:.2f}<br>" + HOVER}
         traces.append(_line([*values], name, row) | hover | hover_template)
@@ -86,7 +85,7 @@ def trace_figure(visitor: Visitor) -> Figure:
         shapes.append(
             _feasible((-FAR, 1e4), _region(result, name), xref="x", yref=traces[-1]["yaxis"])
         )
-        captions.append(f"<b>{DIALS[name].title}</b>")
+        captions.append(f"<b>{title(name)}</b>")
     for key in dict.fromkeys(key for step in steps for key in step.multipliers):
         name = key[:-2]
         traces.append(_line([step.multipliers.get(key) for step in steps], name, rows))
@@ -122,12 +121,12 @@ def trace_figure(visitor: Visitor) -> Figure:
 
 def front_figure(visitor: Visitor) -> Figure:
     """Every candidate on two scores, with the Pareto front for the directions asked."""
-    result, (across, up) = visitor.result, visitor.axes
+    result, (across, up) = visitor.sentence, visitor.axes
     index = {candidate.text: at for at, candidate in enumerate(result.candidates)}
 
-    def points(title: str, group: list[Candidate], **marker: Any) -> Figure:
+    def points(name: str, group: list[Candidate], **marker: Any) -> Figure:
         return {
-            "name": title,
+            "name": name,
             "x": [each.scores[across] for each in group],
             "y": [each.scores[up] for each in group],
             "text": [_label(each.text) for each in group],
@@ -155,8 +154,8 @@ def front_figure(visitor: Visitor) -> Figure:
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
     }
     for axis, name in (("xaxis", across), ("yaxis", up)):
-        title = {"title": {"text": DIALS[name].title, "standoff": 4}}
-        layout[axis] = title | _axis(
+        caption = {"title": {"text": title(name), "standoff": 4}}
+        layout[axis] = caption | _axis(
             result, name, [each.scores[name] for each in result.candidates]
         )
     return {"data": traces, "layout": layout, "scene": f"{visitor.scene} {across} {up}"}

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from . import markup
+from . import markup, tables
 from .figures import front_figure, trace_figure
 from .visitor import Visitor
 
@@ -17,7 +17,7 @@ def numbered(visitor: Visitor, **views: dict[str, Any]) -> Updates:
 
 
 def frame(visitor: Visitor) -> Updates:
-    result, shown = visitor.result, visitor.shown
+    result, shown = visitor.sentence, visitor.shown
     moments = markup.replay_frames(result)
     # A clicked candidate need not be the one that led its iteration.
     apart = visitor.selected and shown.text != result.steps[shown.step].text
@@ -35,7 +35,7 @@ def table(visitor: Visitor, status: str) -> Updates:
     """The comparison or grid that the visitor's job is filling, if it is filling one."""
     if not (visitor.job and visitor.job.is_table):
         return {}
-    html = markup.table(visitor.job.kind, list(visitor.rows.values()), status)
+    html = tables.table(visitor.job.kind, list(visitor.rows.values()), status)
     return numbered(visitor, **{visitor.job.kind: {"html": html}})
 
 
@@ -48,4 +48,4 @@ def axes(visitor: Visitor) -> Updates:
 
 
 def inputs(visitor: Visitor) -> Updates:
-    return vars(visitor.controls) | axes(visitor)
+    return visitor.controls.inputs | axes(visitor)

@@ -5,6 +5,8 @@ import os
 import sys
 from typing import TYPE_CHECKING, Any
 
+from mucoco_core.commands.models import add_models, load
+
 if TYPE_CHECKING:
     import gradio as gr
 
@@ -15,22 +17,25 @@ MAX_SESSIONS = 300
 MAX_UPLOAD = "5mb"
 
 
-def load_runner(device: str) -> "Runner":
+def load_runner(args: argparse.Namespace) -> "Runner":
     metered = os.environ.get("SPACES_ZERO_GPU", "").lower() in ("1", "true")
     if metered:
         import spaces  # before torch starts CUDA
     import torch
 
-    from mucoco_core import Rewriter
-
-    from .controls import AT_LEAST, Controls
-    from .engine import Job, make_engine
+    from .controls import Controls
+    from .dials import AT_LEAST, add_classifier
+    from .engine import make_engine
+    from .jobs import Job
     from .runner import Runner
 
     if cores := os.environ.get("CPU_CORES"):
         torch.set_num_threads(int(cores))
-    rewriter = Rewriter.load(device)
+    rewriter = load(args, lazy=False)
+    for name, spec in args.classifier:
+        add_classifier(name, spec)
     if metered:
+        rewriter.models.load_now("translator", "xsim")  # or each forked run would load them
         return Runner(make_engine(rewriter, spaces.GPU(duration=GPU_SECONDS)), metered)
     engine = make_engine(rewriter)
     list(engine(Job("rewrite", Controls("ok so just a warm-up", AT_LEAST, 0.99, iterations=3))))
@@ -58,19 +63,21 @@ def serve(runner: "Runner", **options: Any) -> "gr.Blocks":
     return page
 
 
-def main() -> None:
+def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="mucoco-demo", description="Serve MuCoCO Studio.")
-    parser.add_argument("--device", default="auto", help="auto, cpu, mps, cuda or cuda:N")
+    add_models(parser)
     parser.add_argument("--record", action="store_true", help="regenerate the presets' recordings")
-    args = parser.parse_args()
+    return parser
+
+
+def main() -> None:
+    args = build_parser().parse_args()
     try:
         if args.record:
-            from mucoco_core import Rewriter
-
             from .presets import record
 
-            record(Rewriter.load(args.device))
+            record(load(args))
         else:
-            serve(load_runner(args.device))
+            serve(load_runner(args))
     except (ValueError, OSError) as error:
         sys.exit(f"mucoco-demo: {error}")

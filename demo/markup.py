@@ -1,22 +1,14 @@
-"""HTML for the rewrite, the replay and the tables. All user text is escaped here."""
+"""HTML for the rewrite and the replay. All user text is escaped here."""
 
 from difflib import SequenceMatcher
 from html import escape
 
-from mucoco_core import Candidate, Result, Step
-from mucoco_core.bounds import Bound
+from mucoco_core import Candidate, Paragraph, Sentence, Step
+from mucoco_core.bounds import IDENTITY, Bound
+from mucoco_core.layout import interleave_spans
 
-from .controls import DIALS
-from .engine import Progress
+from .dials import DIALS, title
 from .visitor import Visitor
-
-SOLVER_TITLES = {
-    "unconstrained": "No constraints",
-    "linear": "Linear weights",
-    "fudge": "FUDGE",
-    "simplex": "Algorithm 1",
-    "guided": "Guided",
-}
 
 
 def span(text: str, classes: str) -> str:
@@ -24,26 +16,33 @@ def span(text: str, classes: str) -> str:
 
 
 def bound_label(key: str) -> str:
-    return DIALS[key[:-2]].title + (" ≥" if key.endswith(">=") else " ≤")
+    return title(key[:-2]) + (" ≥" if key.endswith(">=") else " ≤")
+
+
+def kept_chip(name: str, kept: bool) -> str:
+    text = f"✓ {title(name)} kept" if kept else f"✗ {title(name)} broken"
+    return span(text, "chip met" if kept else "chip missed")
 
 
 def _chip(bound: Bound, candidate: Candidate) -> str:
     score, missed = candidate.scores[bound.name], bound.shortfall(candidate.scores)
+    if bound.kind == IDENTITY:
+        return kept_chip(bound.name, not missed)
     # A miss gets as many digits as it takes to look like one.
     digits = next((n for n in range(2, 9) if not missed or round(score, n) != bound.threshold), 9)
     limit = f"{bound_label(bound.key)[-1]} {bound.threshold:g}"
-    text = f"{DIALS[bound.name].title} {score:.{digits}f}"
+    text = f"{title(bound.name)} {score:.{digits}f}"
     verdict = f"✗ {text}, missed {limit}" if missed else f"✓ {text} {limit}"
     return span(verdict, "chip missed" if missed else "chip met")
 
 
-def _in_order(result: Result) -> list[Bound]:
-    return sorted(result.bounds, key=lambda bound: list(DIALS).index(bound.name))
+def in_order(result: Sentence) -> list[Bound]:
+    return sorted(result.bounds, key=lambda bound: [*DIALS, bound.name].index(bound.name))
 
 
-def chips(result: Result, candidate: Candidate) -> str:
+def chips(result: Sentence, candidate: Candidate) -> str:
     guards = [span(f"✗ guard: {name}", "chip missed") for name in result.archive.faults(candidate)]
-    return "".join([_chip(bound, candidate) for bound in _in_order(result)] + guards)
+    return "".join([_chip(bound, candidate) for bound in in_order(result)] + guards)
 
 
 def diff(source: str, text: str) -> str:
@@ -58,30 +57,58 @@ def diff(source: str, text: str) -> str:
 
 
 def _verdict(visitor: Visitor) -> str:
-    result, shown = visitor.result, visitor.shown
-    if shown is not result.best:
+    result, sentence = visitor.result, visitor.sentence
+    if visitor.shown is not sentence.best:
         return "Selected candidate"
+    if visitor.unscored and not visitor.retyped:
+        return "Not yet measured against the new constraint"
     if result.satisfied:
-        return "The source already fits" if shown.text == result.source else "All thresholds met"
+        return "The source already fits" if result.text == result.source else "All thresholds met"
+    if len(result.sentences) > 1:
+        missed = sum(not each.satisfied for each in result.sentences)
+        state = "to go" if visitor.job else "missed"
+        return f"{missed} of {len(result.sentences)} sentences {state}"
+    if sentence.reason:
+        return "Left unchanged"
     return "Closest so far" if visitor.job else "Not satisfied: the closest found"
 
 
-def _source_marks(result: Result) -> str:
+def _source_marks(result: Sentence) -> str:
     """Style rules that put the source's mark on each slider."""
     scores = result.candidates[0].scores
-    shares = {name: (scores[name] - d.low) / (d.high - d.low) for name, d in DIALS.items()}
+    shares = {n: (scores[n] - d.low) / (d.high - d.low) for n, d in DIALS.items() if n in scores}
     rules = (f"#slider-{name}{{--source:{share:.3f}}}" for name, share in shares.items())
     return f"<style>{''.join(rules)}</style>"
 
 
+def _rewrite(visitor: Visitor) -> str:
+    """In a paragraph, each sentence is a button that shows its plots."""
+    result = visitor.result
+    if not isinstance(result, Paragraph):
+        return f'<div class="rewrite">{escape(visitor.shown.text)}</div>'
+    texts = [each.text for each in result.sentences]
+    texts[visitor.focus] = visitor.shown.text
+    parts = []
+    for index, (gap, text) in enumerate(interleave_spans(result.source, result.spans, texts)):
+        parts.append(escape(gap))
+        if text:
+            missed = not result.sentences[index].satisfied
+            state = " focus" * (index == visitor.focus) + " missed" * missed
+            button = f'role="button" tabindex="0" data-sentence="{index}"'
+            parts.append(f'<span class="sentence{state}" {button}>{escape(text)}</span>')
+    return f'<div class="rewrite paragraph">{"".join(parts)}</div>'
+
+
 def card(visitor: Visitor) -> str:
-    result, shown = visitor.result, visitor.shown
+    sentence, count = visitor.sentence, len(visitor.result.sentences)
     badge = span(visitor.recorded, "badge") if visitor.recorded else ""
     status = span(visitor.status or visitor.point, "status busy" if visitor.job else "status")
+    which = span(f"Sentence {visitor.focus + 1} (click another):", "caption") * (count > 1)
+    reason = span(sentence.reason, "caption")
     return (
         f'<div class="headline">{span(_verdict(visitor), "verdict")}{badge}{status}</div>'
-        f'<div class="rewrite">{escape(shown.text)}</div>'
-        f'<div class="chips">{chips(result, shown)}</div>{_source_marks(result)}'
+        f'{_rewrite(visitor)}<div class="chips">{which}{chips(sentence, visitor.shown)}{reason}'
+        f"</div>{_source_marks(sentence)}"
     )
 
 
@@ -97,7 +124,7 @@ def _pushes(step: Step) -> str:
     return "".join(rows) or span("No constraint's gradient was needed at this step.", "caption")
 
 
-def replay_frames(result: Result) -> list[str]:
+def replay_frames(result: Sentence) -> list[str]:
     """One frame an iteration; the page scrubs through them without asking the server."""
     peak = max(max(step.multipliers.values(), default=0) for step in result.steps) or 1
     frames = []
@@ -107,39 +134,12 @@ def replay_frames(result: Result) -> list[str]:
             f"λ {escape(key[:-2])} {value:.2f}</span>"
             for key, value in step.multipliers.items()
         )
-        sentence = f'<div class="diff">{diff(result.source, step.text)}</div>'
+        sentence = f'<div class="diff">{diff(result.candidates[0].text, step.text)}</div>'
         frames.append(f'<div class="step">{sentence}<div>{bars}</div></div>{_pushes(step)}')
     return frames
 
 
-def lone_frame(result: Result, candidate: Candidate) -> str:
+def lone_frame(result: Sentence, candidate: Candidate) -> str:
     note = span("a candidate found in this iteration", "caption")
-    sentence = diff(result.source, candidate.text)
+    sentence = diff(result.candidates[0].text, candidate.text)
     return f'<div class="step"><div class="diff">{sentence}</div>{note}</div>'
-
-
-def _answer(result: Result) -> str:
-    """A decoder that found nothing usable, or picks nothing, is shown by what it wrote last."""
-    shown, note = result.best, ""
-    fruitless = shown.text == result.source and not result.satisfied
-    if fruitless or result.solver == "unconstrained":
-        shown = next(each for each in result.candidates if each.text == result.steps[-1].text)
-        note = span("no usable rewrite: this is its latest iterate", "caption") if fruitless else ""
-    text = f'<div class="rewrite">{escape(shown.text)}</div>'
-    return f'{text}<div class="chips">{chips(result, shown)}{note}</div>'
-
-
-def table(kind: str, rows: list[Progress], status: str) -> str:
-    """The rows of a comparison, or the cells of a grid."""
-    cells = []
-    for row in rows:
-        result = row.result
-        corner = ", ".join(f"{bound_label(b.key)} {b.threshold:g}" for b in _in_order(result)[:-1])
-        title = span(SOLVER_TITLES[result.solver] if kind == "compare" else corner, "title")
-        seconds = span(f"{row.seconds:.2f} s", "seconds")
-        cells.append(
-            f'<div class="cell"><div>{title}{seconds}</div><div>{_answer(result)}</div></div>'
-        )
-    source = f"“{rows[0].result.source}”  " if rows else ""
-    heading = span(source, "source") + span(status, "status")
-    return f'<div class="headline">{heading}</div><div class="{kind}">{"".join(cells)}</div>'

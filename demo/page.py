@@ -6,9 +6,12 @@ from typing import Any
 
 import gradio as gr
 
-from mucoco_core.limits import MAX_ITERATIONS, SOLVERS
+from mucoco_core.identity.classes import CLASSES
+from mucoco_core.limits import MAX_ITERATIONS
+from mucoco_core.request import SOLVERS
 
-from .controls import DIALS, SCHEDULES, Controls
+from .controls import ENGLISH, FRENCH, SCHEDULES, Controls, slider
+from .dials import DIALS, classifiers, title
 from .presets import PRESETS
 
 STATIC = Path(__file__).parent / "static"
@@ -34,16 +37,16 @@ def _view(name: str, script: str, value: Any = None) -> gr.HTML:
 
 def _dial(name: str, controls: Controls) -> Parts:
     dial = DIALS[name]
-    with gr.Column(elem_classes=["dial", name]):
-        slider = gr.Slider(
-            dial.low, dial.high, getattr(controls, name), step=dial.step, label=dial.title,
+    with gr.Column(elem_classes=["dial", "own" if name in classifiers() else name]):
+        value = gr.Slider(
+            dial.low, dial.high, controls.value(name), step=dial.step, label=dial.title,
             info=dial.hint, elem_id=f"slider-{name}", buttons=[],
         )  # fmt: skip
         mode = gr.Radio(
             list(dial.modes), value=controls.mode(name), label=f"{dial.title} mode",
             container=False, elem_id=f"mode-{name}", elem_classes="modes",
         )  # fmt: skip
-    return {name: slider, f"{name}_mode": mode}
+    return {slider(name): value, f"{slider(name)}_mode": mode}
 
 
 def _expert_settings(controls: Controls) -> Parts:
@@ -67,18 +70,28 @@ def _expert_settings(controls: Controls) -> Parts:
 def _sidebar(controls: Controls) -> Parts:
     parts: Parts = {}
     parts["text"] = gr.Textbox(
-        controls.text, label="Your text", show_label=False, container=False, max_lines=4,
-        placeholder="Type a sentence", elem_id="text",
+        controls.text, label="Your text", show_label=False, container=False, max_lines=7,
+        placeholder="Type a sentence, or paste paragraphs", elem_id="text",
     )  # fmt: skip
     parts["notice"] = _view("notice", "html")
     with gr.Row(elem_classes="tight"):
+        parts["language"] = gr.Dropdown(
+            [("From English", ENGLISH), ("From French", FRENCH)], label="Language of the text",
+            container=False, filterable=False, min_width=150, elem_id="language",
+        )  # fmt: skip
         parts["rewrite"] = gr.Button("Rewrite", variant="primary", scale=3, min_width=80)
         parts["stop"] = gr.Button("Stop", min_width=60)
-    for name in ("formality", "sentiment", "age", "similarity"):
+    for name in ("formality", "sentiment", "age", *classifiers(), "similarity"):
         parts |= _dial(name, controls)
     with gr.Row(elem_classes="tight", elem_id="presets"):
         for name, preset in PRESETS.items():
             parts[f"preset-{name}"] = gr.Button(preset.title, size="sm", min_width=0)
+    with gr.Accordion("Keep from the source", open=False, elem_id="keeping"):
+        parts["keep"] = gr.CheckboxGroup(
+            [(title(name), name) for name in CLASSES], label="Constraints of identity",
+            info="Each stays in the source's class, as in DCT-ARAE.", elem_id="keep",
+        )  # fmt: skip
+        parts["keep_words"] = gr.Textbox("", label="Words to keep", placeholder="Paris, asap")
     with gr.Accordion("Expert settings", open=False, elem_id="expert"):
         parts |= _expert_settings(controls)
     with gr.Row(elem_classes="tight", elem_id="files"):
@@ -117,6 +130,22 @@ def _table_tab(kind: str, about: str, action: str) -> Parts:
     return {f"start-{kind}": button, kind: _view(kind, "html")}
 
 
+def _duel_tab() -> Parts:
+    gr.HTML("DCT-ARAE, a small model that knows only reviews, against the guided solver.")
+    with gr.Row(elem_classes="intro"):
+        text = gr.Textbox(
+            "The waiter was rude and my soup was cold.", label="A sentence from a review",
+            container=False, scale=4, elem_id="duel-text",
+        )  # fmt: skip
+        direction = gr.Radio(
+            ["positive", "negative"], value="positive", label="Make it", container=False,
+            min_width=260,
+        )  # fmt: skip
+        button = gr.Button("Flip it", variant="primary", scale=0, min_width=120)
+    view = _view("duel", "html")
+    return {"duel-text": text, "duel-direction": direction, "start-duel": button, "duel": view}
+
+
 def lay_out(controls: Controls, opening: dict[str, Any]) -> Parts:
     with gr.Row(elem_id="studio"):
         with gr.Column(scale=0, min_width=340, elem_id="sidebar"):
@@ -134,6 +163,8 @@ def lay_out(controls: Controls, opening: dict[str, Any]) -> Parts:
             with gr.Tab("Grid"):
                 about = "Your text in all 8 combinations of age, formality and stars."
                 parts |= _table_tab("grid", about, "Fill the grid")
+            with gr.Tab("Two papers"):
+                parts |= _duel_tab()
             with gr.Tab("How it works"):
                 gr.HTML((STATIC / "how.html").read_text("utf-8"), elem_id="how")
     parts["ticket"] = gr.Number(0, visible="hidden")

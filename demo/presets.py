@@ -23,14 +23,17 @@ class Preset:
     at_least: Scores = field(default_factory=dict)
     at_most: Scores = field(default_factory=dict)
     solver: str = "guided"
+    translate: bool = False
+    explored: tuple[str, str] | None = None  # the axes of a sweep that follows the rewrite
 
 
 PRESETS = {
     "formal": Preset(
         "Chat to formal",
-        "A multiplier rises while its threshold is missed, and relaxes once it is met.",
+        "λ rises while a threshold is missed and relaxes once it is met. Then a sweep.",
         "hey, the movers bailed so we gotta push the move to Friday",
         {"formality": 0.7},
+        explored=("similarity", "formality"),
     ),
     "flip": Preset(
         "A flip fights similarity",
@@ -63,6 +66,21 @@ PRESETS = {
         {"formality": 0.7},
         solver="simplex",
     ),
+    "email": Preset(
+        "A whole e-mail",
+        "Each sentence has its own search. Click one to see it.",
+        "can't get into the shared folder, its asking for a password. could u resend the link?\n\n"
+        "- also we're gonna need 2 more chairs\n- The caterer has been paid in full.\n\n"
+        "Thanks,\nPriya",
+        {"formality": 0.7},
+    ),
+    "french": Preset(
+        "French, formally",
+        "The paper's second task: similarity is now measured across the two languages.",
+        "Désolé, je peux pas venir demain, j'ai trop de travail.",
+        {"formality": 0.7},
+        translate=True,
+    ),
 }
 
 
@@ -73,8 +91,9 @@ def recording(name: str) -> Result:
 
 def record(rewriter: "Rewriter") -> None:
     for name, preset in PRESETS.items():
-        result = rewriter.rewrite(
-            preset.text, preset.at_least, preset.at_most, solver=preset.solver
-        )
+        request = (preset.text, preset.at_least, preset.at_most)
+        result = rewriter.rewrite(*request, solver=preset.solver, translate=preset.translate)
+        if preset.explored:
+            *_, result = rewriter.explore(result.sentences[0], preset.explored)
         (RECORDINGS / f"{name}.json").write_text(dump_run(result) + "\n", "utf-8")
         print(f"{name}: {result}")

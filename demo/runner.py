@@ -4,9 +4,12 @@ import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from mucoco_core import Sentence
+
 from .actions import LOCK, continuation, halt
-from .engine import Engine, Job, Progress
+from .engine import Engine
 from .frames import Updates, axes, frame, notice, table
+from .jobs import Flip, Job, Progress
 from .visitor import Visitor
 
 
@@ -44,22 +47,25 @@ class Runner:
         if failure:
             return halt(visitor) | frame(visitor) | notice(visitor, failure)
         done = table(visitor, "Done.")
-        moved = visitor.controls.request != job.controls.request
+        asked, now = job.controls, visitor.controls
+        moved = job.kind != "duel" and (now.request, now.keep) != (asked.request, asked.keep)
         visitor.job = continuation(visitor, self.metered) if moved else None
         return done | frame(visitor)
 
 
-def _advance(visitor: Visitor, job: Job, progress: Progress, first: bool) -> Updates:
-    if job.is_table:
+def _advance(visitor: Visitor, job: Job, progress: Progress | Flip, first: bool) -> Updates:
+    if job.is_table or isinstance(progress, Flip):
         visitor.rows[progress.row] = progress
         return table(visitor, "Searching…")
     result, fresh = progress.result, first and job.resume is None
-    if visitor.controls.request != job.controls.request:  # the sliders moved meanwhile
-        result = result.pick(*visitor.controls.request)
+    if job.kind == "explore" and isinstance(result, Sentence):
+        result = visitor.result.with_sentence(job.focus, result)
     if fresh:
         visitor.open(result)
     elif visitor.recorded:
         visitor.recorded = "Recording, continued live"
     visitor.result = result
+    if visitor.controls.request != job.controls.request:  # the sliders moved meanwhile
+        visitor.repick()
     visitor.status = f"{len(result.candidates)} candidates, {progress.seconds:.1f} s"
     return frame(visitor) | (axes(visitor) if fresh else {})

@@ -3,7 +3,6 @@
 import json
 from collections import deque
 from collections.abc import Callable, Iterator
-from dataclasses import fields
 from datetime import datetime, timedelta
 from functools import partial
 from threading import Timer
@@ -11,10 +10,13 @@ from typing import Any
 
 import gradio as gr
 
+from mucoco_core.limits import check_text
+
 from . import actions
-from .controls import DIALS, Controls
-from .engine import TABLES, Job
+from .controls import Controls, slider
+from .dials import DIALS
 from .frames import Updates, axes, frame
+from .jobs import TABLES, Job, Progress
 from .page import Parts, lay_out
 from .presets import PRESETS, recording
 from .runner import Runner
@@ -22,23 +24,26 @@ from .visitor import Visitor
 
 QUEUE_LENGTH = 16
 GRACE_SECONDS = 600  # a closed page's run stays this long, in case the connection only dropped
-INPUTS = [field.name for field in fields(Controls)]
 DRAWN = ["card", "trace", "front", "replay", *TABLES, "outbox", "notice", "across", "up"]
 PRIVATE: dict[str, Any] = {
     "api_visibility": "private",
     "show_progress": "hidden",
     "trigger_mode": "always_last",
 }
-# A slider's number box can hold anything while it is typed in, so the page clamps it first.
-RANGES = {INPUTS.index(name) + 1: (dial.low, dial.high) for name, dial in DIALS.items()}
-CLAMP = f"""(...values) => values.map((value, at) => {{
-    const range = {json.dumps(RANGES)}[at];
-    return range ? Math.min(Math.max(Number(value) || 0, range[0]), range[1]) : value;
-}})"""
+
+
+def _clamp(inputs: list[str]) -> str:
+    """A slider's number box can hold anything while it is typed in, so the page clamps it first."""
+    ranges = {inputs.index(slider(name)) + 1: (dial.low, dial.high) for name, dial in DIALS.items()}
+    return f"""(...values) => values.map((value, at) => {{
+        const range = {json.dumps(ranges)}[at];
+        return range ? Math.min(Math.max(Number(value) || 0, range[0]), range[1]) : value;
+    }})"""
 
 
 def _wire(page: gr.Blocks, parts: Parts, state: gr.State, runner: Runner) -> None:
-    outputs = [parts[name] for name in (*DRAWN, *INPUTS, "ticket")]
+    names = list(Controls().inputs)
+    outputs = [parts[name] for name in (*DRAWN, *names, "ticket")]
     at_once: dict[str, Any] = PRIVATE | {"outputs": outputs, "queue": False}
 
     def deliver(updates: Updates) -> Any:
@@ -51,11 +56,17 @@ def _wire(page: gr.Blocks, parts: Parts, state: gr.State, runner: Runner) -> Non
         gr.on(trigger, handler(action), [state, *(parts[name] for name in inputs)], **at_once)
 
     def on_controls(trigger: Any, action: Callable[[Visitor, Controls], Updates]) -> None:
-        handle = handler(lambda visitor, *values: action(visitor, Controls(*values)))
-        gr.on(trigger, handle, [state, *(parts[name] for name in INPUTS)], js=CLAMP, **at_once)
+        def act(visitor: Visitor, *values: Any) -> Updates:
+            return action(visitor, Controls().with_inputs(dict(zip(names, values, strict=True))))
+
+        inputs = [state, *(parts[name] for name in names)]
+        gr.on(trigger, handler(act), inputs, js=_clamp(names), **at_once)
 
     def select(visitor: Visitor, event: gr.EventData) -> Any:
         return handler(actions.select)(visitor, event.candidate)
+
+    def focus(visitor: Visitor, event: gr.EventData) -> Any:
+        return handler(actions.focus)(visitor, event.sentence)
 
     def open_link(visitor: Visitor, request: gr.Request) -> Any:
         return handler(partial(actions.open_link, runner.metered))(
@@ -65,10 +76,12 @@ def _wire(page: gr.Blocks, parts: Parts, state: gr.State, runner: Runner) -> Non
     def run(visitor: Visitor) -> Iterator[Any]:
         yield from map(deliver, runner.run(visitor))
 
-    dials = [parts[name + suffix].change for name in DIALS for suffix in ("", "_mode")]
-    on_controls(dials, partial(actions.repick, runner.metered))
+    dials = [parts[slider(name) + suffix].change for name in DIALS for suffix in ("", "_mode")]
+    on_controls([*dials, parts["keep"].change], partial(actions.repick, runner.metered))
     on_controls([parts["rewrite"].click, parts["text"].submit], partial(actions.start, "rewrite"))
-    for kind in TABLES:
+    duel = [parts["start-duel"].click, parts["duel-text"].submit]
+    on(duel, actions.duel, "duel-text", "duel-direction")
+    for kind in ("compare", "grid"):
         on_controls(parts[f"start-{kind}"].click, partial(actions.start, kind))
     for kind in ("json", "csv", "link"):
         on_controls(parts[f"save-{kind}"].click, partial(actions.export, kind))
@@ -79,6 +92,7 @@ def _wire(page: gr.Blocks, parts: Parts, state: gr.State, runner: Runner) -> Non
     on([parts["across"].input, parts["up"].input], actions.set_axes, "across", "up")
     on(parts["open"].upload, actions.open_file, "open")
     parts["front"].select(select, state, **at_once)
+    parts["card"].select(focus, state, **at_once)
     page.load(open_link, state, **at_once)
     drawn = [parts[name] for name in DRAWN]
     queued = parts["ticket"].change(run, state, drawn, concurrency_id="models", **PRIVATE)
@@ -92,12 +106,19 @@ def _publish_api(runner: Runner) -> None:
         at_most: dict[str, float] | None = None,
         solver: str = "guided",
         seed: int = 0,
+        keep: list[str] | None = None,
+        keep_words: list[str] | None = None,
+        translate: bool = False,
     ) -> dict[str, Any]:
         """Rewrite text to meet thresholds. Returns what `mucoco rewrite --json` prints."""
-        job = Job("rewrite", Controls(text, solver=solver, seed=seed), request=(at_least, at_most))
+        arguments: dict[str, Any] = {"at_least": at_least, "at_most": at_most}
+        arguments |= {"keep": keep, "keep_words": keep_words, "translate": translate}
         try:
-            return deque(runner.engine(job), maxlen=1)[0].result.to_dict()
-        except ValueError as error:
+            controls = Controls(check_text(text), solver=solver, seed=seed)
+            (last,) = deque(runner.engine(Job("rewrite", controls, arguments=arguments)), maxlen=1)
+            assert isinstance(last, Progress)
+            return last.result.to_dict()
+        except (ValueError, OSError) as error:
             raise gr.Error(str(error), print_exception=False) from None
 
     gr.api(rewrite, api_name="rewrite", concurrency_id="models")

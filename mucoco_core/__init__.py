@@ -3,12 +3,12 @@
 from typing import TYPE_CHECKING, Any
 
 from .archive import Candidate
-from .result import Result, Step
+from .result import Paragraph, Result, Sentence, Step
 
 if TYPE_CHECKING:
     from .rewriter import Rewriter
 
-__all__ = ["Candidate", "Result", "Rewriter", "Step"]
+__all__ = ["Candidate", "Paragraph", "Result", "Rewriter", "Sentence", "Step"]
 
 
 def __getattr__(name: str) -> Any:

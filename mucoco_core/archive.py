@@ -1,13 +1,13 @@
 """Every candidate scored so far: which is the answer, and which lie on the Pareto front."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
-from .bounds import Bound, Scores, changes_sentiment, direction
+from .bounds import Bound, Scores, direction
 
-WAIVED_FOR_SENTIMENT = ("negation", "sentiment")
+WAIVED_FOR_SENTIMENT = ("negation", "sentiment", "meaning")
+SWAYED = 0.125  # the share of its scale that a score must move to count as a change of opinion
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Archive:
-    """Candidates as one request sees them. The first is the source, which fails no guard."""
+    """Candidates as one request sees them. The first is the source, or its plain translation."""
 
     candidates: list[Candidate]
     bounds: list[Bound]
@@ -30,13 +30,18 @@ class Archive:
     def showing(self, axes: tuple[str, ...]) -> "Archive":
         return replace(self, axes=axes)
 
-    @cached_property
-    def _waived(self) -> tuple[str, ...]:
-        changing = changes_sentiment(self.bounds, self.candidates[0].scores)
-        return WAIVED_FOR_SENTIMENT if changing or "sentiment" in self.axes else ()
+    def _swayed(self, candidate: Candidate) -> bool:
+        """Whether it changes the source's opinion, and the way that was asked."""
+        before, after = self.candidates[0].scores, candidate.scores
+        return "sentiment" in self.axes or any(
+            bound.sign * (after[bound.name] - before[bound.name]) >= SWAYED * bound.scale.travel
+            for bound in self.bounds
+            if bound.sways_opinion
+        )
 
     def faults(self, candidate: Candidate) -> list[str]:
-        return [fault for fault in candidate.faults if fault not in self._waived]
+        waived = WAIVED_FOR_SENTIMENT if candidate.faults and self._swayed(candidate) else ()
+        return [fault for fault in candidate.faults if fault not in waived]
 
     def missed(self, candidate: Candidate) -> list[str]:
         bounds = [bound.key for bound in self.bounds if bound.shortfall(candidate.scores)]
@@ -48,7 +53,7 @@ class Archive:
     def best(self) -> Candidate:
         """The most probable candidate that meets every bound, or else the closest."""
         return min(
-            self.sound(),
+            self.sound() or self.candidates[:1],
             key=lambda each: (sum(bound.shortfall(each.scores) for bound in self.bounds), each.nll),
         )
 

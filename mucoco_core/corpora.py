@@ -2,7 +2,6 @@
 
 import csv
 import gzip
-import re
 from pathlib import Path
 
 RUNG_SEPARATOR = " | "
@@ -25,11 +24,3 @@ def read_ladders(path: Path, rungs: int) -> list[list[str]]:
             elif line.strip():
                 raise ValueError(f"{file}, line {number}: expected {rungs} texts between ' | '.")
     return ladders
-
-
-def detokenise(text: str) -> str:
-    """Undo the spacing and lower-casing of a tokenised corpus (`i did n't .`)."""
-    text = re.sub(r" (n't|'(?:s|m|d|t|re|ve|ll)\b|[.,!?;:%)])", r"\1", text)
-    text = re.sub(r"([($]) ", r"\1", text).replace("`` ", '"').replace(" ''", '"')
-    text = re.sub(r"\bi\b", "I", text)
-    return text[:1].upper() + text[1:]

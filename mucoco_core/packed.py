@@ -48,6 +48,11 @@ class PackedLinear(nn.Module):
         self.bias = None if linear.bias is None else linear.bias.detach().clone()
 
     @cached_property
+    def weight(self) -> Tensor:
+        """For the hub models that read a layer's weight."""
+        return self.packed.to_dense()
+
+    @cached_property
     def transposed(self) -> Tensor:
         return _pack(self.packed.to_dense().T)
 
@@ -71,8 +76,16 @@ def pack(linear: nn.Linear, device: torch.device) -> nn.Module:
     return PackedLinear(linear) if usable else linear.to(device)
 
 
+def fuse_activations(model: nn.Module) -> None:
+    """Swap transformers' tanh GELU, which is written out in eight steps, for torch's kernel."""
+    for name, layer in list(model.named_modules()):
+        if type(layer).__name__ == "NewGELUActivation":
+            model.set_submodule(name, nn.GELU("tanh"))
+
+
 def place(model: nn.Module, device: torch.device) -> None:
     """Move a frozen model to the device, packing its linear layers."""
     for name in [name for name, layer in model.named_modules() if isinstance(layer, nn.Linear)]:
         model.set_submodule(name, pack(attrgetter(name)(model), device))
+    fuse_activations(model)
     model.to(device)

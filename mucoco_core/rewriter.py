@@ -1,25 +1,23 @@
-"""The public object: load, score, rewrite, stream."""
+"""The public object: load, score, rewrite, translate, stream."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Unpack
 
-from .bounds import Bound, Scores, Thresholds, check_name, parse_bounds, with_similarity_floor
-from .limits import MAX_TOKENS, check_settings, check_text
-from .models import Models
+from .bounds import Scores, Thresholds, check_name
+from .constraints.function import Scorer
+from .files.job import Summary, run_job
+from .limits import check_text
+from .models import Choices, Models
+from .planning import Planner, count_tokens
 from .pretrained import WEIGHTS, choose_device
-from .result import Result, Step
-from .solvers.guided import guided
-from .solvers.sampling import fudge, rerank, unconstrained
-from .solvers.search import Search
-from .solvers.simplex import linear, simplex
+from .request import Options, Request
+from .result import Result, Sentence
+from .running import finish_each, grow
 from .solvers.sweep import sweep
-
-Solver = Callable[[Search, list[Bound]], Iterator[Step]]
-BY_NAME: dict[str, Callable[..., Iterator[Step]]] = {
-    solver.__name__: solver for solver in (guided, simplex, linear, fudge, rerank, unconstrained)
-}
 
 
 class Rewriter:
@@ -29,17 +27,39 @@ class Rewriter:
         self.models = models
 
     @classmethod
-    def load(cls, device: str = "auto", weights: str | Path = WEIGHTS) -> "Rewriter":
+    def load(
+        cls,
+        device: str = "auto",
+        weights: str | Path = WEIGHTS,
+        *,
+        constraints: Mapping[str, str | Scorer] | None = None,
+        generator: str | Path | None = None,
+        prompt: str | None = None,
+        translator: str | Path | None = None,
+        translator_prompt: str | None = None,
+        lazy: bool = False,
+    ) -> "Rewriter":
         """Load the models, downloading their bases on first use.
 
-        `device` is auto, cpu, mps, cuda or cuda:N. `weights` is a folder from `mucoco train`.
+        `device` is auto, cpu, mps, cuda or cuda:N. `weights` is a folder from `mucoco train`. A
+        constraint is "MODEL:LABEL" or a function of (source, text). `generator` and `translator`
+        are hub names or folders, and their prompts hold {text}. With `lazy`, a model loads only
+        when it is first needed, as those for translation always do.
         """
-        return cls(Models(Path(weights), choose_device(device)))
+        names = (str(each) if each else None for each in (generator, translator))
+        choices = Choices(constraints or {}, next(names), prompt, next(names), translator_prompt)
+        models = Models(Path(weights), choose_device(device), choices)
+        if not lazy:
+            models.load_now("generator", "usim", "meaning")
+        return cls(models)
 
-    def score(self, text: str, source: str | None = None) -> Scores:
-        """Score a text's attributes and, given a source, its similarity and WMD."""
-        source = None if source is None else self._check(source)
-        return self.models.score([self._check(text)], source)[0]
+    def score(self, text: str, source: str | None = None, *, translate: bool = False) -> Scores:
+        """Score a text as one piece. With a source, also its similarity and WMD to that."""
+        text, *sources = (check_text(each).strip() for each in (text, source) if each is not None)
+        for each in (text, *sources):
+            count_tokens(self.models, each)
+        panel = self.models.panel(translate, sourced=bool(sources))
+        return panel.score([text], "".join(sources))[0]
 
     def rewrite(
         self,
@@ -47,24 +67,24 @@ class Rewriter:
         at_least: Thresholds = None,
         at_most: Thresholds = None,
         *,
-        solver: str = "guided",
-        seed: int = 0,
-        iterations: int | None = None,
-        schedule: float | None = None,
         resume: Result | None = None,
+        **options: Unpack[Options],
     ) -> Result:
         """Return the most probable rewrite found that meets the thresholds, or the closest."""
-        results = self.stream(
-            text,
-            at_least,
-            at_most,
-            solver=solver,
-            seed=seed,
-            iterations=iterations,
-            schedule=schedule,
-            resume=resume,
-        )
-        return deque(results, maxlen=1)[0]
+        return deque(self.stream(text, at_least, at_most, resume=resume, **options), maxlen=1)[0]
+
+    def translate(
+        self,
+        text: str,
+        at_least: Thresholds = None,
+        at_most: Thresholds = None,
+        *,
+        resume: Result | None = None,
+        **options: Unpack[Options],
+    ) -> Result:
+        """Translate French into English that meets the thresholds."""
+        options["translate"] = True
+        return self.rewrite(text, at_least, at_most, resume=resume, **options)
 
     def stream(
         self,
@@ -72,62 +92,53 @@ class Rewriter:
         at_least: Thresholds = None,
         at_most: Thresholds = None,
         *,
-        solver: str = "guided",
-        seed: int = 0,
-        iterations: int | None = None,
-        schedule: float | None = None,
         resume: Result | None = None,
+        **options: Unpack[Options],
     ) -> Iterator[Result]:
         """Yield the Result after each iteration. `resume` goes on from an earlier one's archive."""
-        check_settings(solver, seed, iterations, schedule)
-        settings = {"iterations": iterations, "schedule": schedule}
-        solve = partial(BY_NAME[solver], **{k: v for k, v in settings.items() if v is not None})
-        return self.run(text, parse_bounds(at_least, at_most), solve, solver, seed, resume)
+        request = Request(at_least, at_most, **options)
+        request.check_pins(check_text(text))
+        return grow(Planner.of(self.models, request).plan(text, resume))
 
-    def explore(self, result: Result, axes: tuple[str, str]) -> Iterator[Result]:
+    def rewrite_many(
+        self,
+        texts: Iterable[str],
+        at_least: Thresholds = None,
+        at_most: Thresholds = None,
+        **options: Unpack[Options],
+    ) -> Iterator[Result | ValueError]:
+        """Rewrite texts in batches, yielding in order. A bad text yields its error instead."""
+        planner = Planner.of(self.models, Request(at_least, at_most, **options))
+        return finish_each(planner.plan, texts)
+
+    def rewrite_file(
+        self,
+        file: str | Path,
+        output: str | Path,
+        at_least: Thresholds = None,
+        at_most: Thresholds = None,
+        *,
+        column: str | None = None,
+        encoding: str = "utf-8-sig",
+        **options: Unpack[Options],
+    ) -> Summary:
+        """Rewrite each row of a .txt, .csv, .tsv or .jsonl file, resuming an interrupted job."""
+        request = Request(at_least, at_most, **options)
+        planner = Planner.of(self.models, request)
+        names = list(self.models.panel(request.translate, planner.keep).by_name)
+        rewrite = partial(finish_each, planner.plan)
+        identity = f"{request} {self.models.weights.name} {self.models.choices.describe()}"
+        return run_job(Path(file), Path(output), column, encoding, rewrite, names, identity)
+
+    def explore(self, result: Sentence, axes: tuple[str, str]) -> Iterator[Sentence]:
         """Fill in the trade-off between two scores, sweeping their thresholds in one search."""
         for name in axes:
-            check_name(name)
-        solve = partial(sweep, axes=axes)
-        return self.run(result.source, result.bounds, solve, result.solver, result.seed, result)
-
-    def run(
-        self,
-        text: str,
-        bounds: list[Bound],
-        solve: Solver,
-        name: str,
-        seed: int = 0,
-        resume: Result | None = None,
-    ) -> Iterator[Result]:
-        """Stream any solver. Bad input raises here, before the first iteration."""
-        text = self._check(text)
-        if resume and resume.source != text:
-            raise ValueError("The result to resume from is for another text.")
-        search = Search(self.models, text, seed, resume.candidates if resume else [])
-        bounds = with_similarity_floor(bounds, search.source.scores)
-        steps = list(resume.steps) if resume else [search.report(search.source, bounds)]
-
-        def results() -> Iterator[Result]:
-            wanted = resume or search.archive(bounds).missed(search.source)
-            solving = solve(search, bounds) if wanted else iter([])
-            while True:
-                yield Result(list(search.found.values()), list(steps), bounds, name, seed)
-                search.step = len(steps)
-                if (step := next(solving, None)) is None:
-                    return
-                steps.append(step)
-
-        return results()
-
-    def _check(self, text: str) -> str:
-        text = check_text(text)
-        count = max(
-            len(self.models.generator.tokens(text)),
-            len(self.models.critics.encoder.tokenizer.encode(text)),
-        )
-        if count > MAX_TOKENS:
-            raise ValueError(
-                f"The text is too long: {count} tokens, and the limit is {MAX_TOKENS}."
-            )
-        return text
+            check_name(name, self.models.kinds)
+        if not isinstance(result, Sentence):
+            raise ValueError("Explore one of the result's sentences, not a whole paragraph.")
+        request = Request(
+            *result.request, result.solver, result.seed, keep=result.keep,
+            keep_words=result.keep_words, translate=bool(result.original),
+        )  # fmt: skip
+        planner = replace(Planner.of(self.models, request), solver=partial(sweep, axes=axes))
+        return planner.search(result.source, result.reason, result)

@@ -1,22 +1,25 @@
 """Runs as files: JSON that opens again, and candidates as CSV."""
 
-import csv
-import io
 import json
 import math
 from dataclasses import asdict
+from itertools import pairwise
+from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from .bounds import SCALES, Bound, parse_bounds
-from .limits import check_settings, check_text
-from .result import Result
+from .bounds import IDENTITY, NUMBER, PROBABILITY, SCALES, Bound, parse_bounds
+from .files.writing import defuse, delimited
+from .layout import unwrap
+from .limits import check_text
+from .request import Request, check_new_score
+from .result import Paragraph, Result, Sentence
 
-FORMAT, VERSION = "mucoco-run", 1
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+FORMAT, VERSION = "mucoco-run", 2  # version 1 is a sentence without the fields that have defaults
 
 
 def dump_run(result: Result) -> str:
+    assert isinstance(result, Sentence | Paragraph)
     run = {"format": FORMAT, "version": VERSION} | asdict(result)
     return json.dumps(run, ensure_ascii=False, separators=(",", ":"))
 
@@ -29,14 +32,18 @@ def load_run(content: str | bytes) -> Result:
         raise ValueError(f"This file is not valid JSON: {error}.") from error
     if not isinstance(run, dict) or run.get("format") != FORMAT:
         raise ValueError("This file is not a saved MuCoCO run.")
-    if run.get("version") != VERSION:
+    if run.get("version") not in (1, VERSION):
         raise ValueError(
-            f"This run has format version {run.get('version')!r}, and this release reads version "
+            f"This run has format version {run.get('version')!r}, and this release reads up to "
             f"{VERSION}. Upgrade MuCoCO Studio to open newer runs."
         )
     try:
-        result = TypeAdapter(Result).validate_python(run)
-        _check(result)
+        kind = Paragraph if "sentences" in run else Sentence
+        result: Result = TypeAdapter(kind).validate_python(run)
+        for sentence in result.sentences:
+            _check_sentence(sentence)
+        if isinstance(result, Paragraph):
+            _check_paragraph(result)
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"]))
@@ -46,33 +53,52 @@ def load_run(content: str | bytes) -> Result:
     return result
 
 
-def _check(result: Result) -> None:
-    if not (result.candidates and result.steps and result.bounds) or result.candidates[0].faults:
+def _check_paragraph(result: Paragraph) -> None:
+    check_text(result.source)
+    ends = [0, *(end for span in result.spans for end in span), len(result.source)]
+    placed = [unwrap(result.source[start:end]) for start, end in result.spans]
+    if placed != [unwrap(each.source) for each in result.sentences] or not placed:
+        raise ValueError("Its sentences are not those of its source.")
+    if any(a > b for a, b in pairwise(ends)):
+        raise ValueError("Its sentences are out of order.")
+    if any(each.bounds != result.sentences[0].bounds for each in result.sentences):
+        raise ValueError("Its sentences have different bounds.")
+
+
+def _check_sentence(result: Sentence) -> None:
+    if not (result.candidates and result.steps and result.bounds):
         raise ValueError("It needs a source, steps and bounds.")
     check_text(result.source)
-    check_settings(result.solver, result.seed, None, None)
-    if any(bound.sign not in (1, -1) for bound in result.bounds):
-        raise ValueError("The sign of a bound must be 1 or -1.")
-    parse_bounds(*result.request)
-    keys = {Bound(name, sign, 0).key for name in SCALES for sign in (1, -1)}
+    Request(solver=result.solver, seed=result.seed, keep=result.keep, keep_words=result.keep_words)
+    for name, kind in result.kinds.items():
+        check_new_score(name)
+        if kind not in (PROBABILITY, NUMBER):
+            raise ValueError(f"Unknown kind of score {kind!r}.")
+    kinds = result.kinds | dict.fromkeys(result.keep, IDENTITY)
+    if any(b.sign not in (1, -1) or b.kind != kinds.get(b.name, "") for b in result.bounds):
+        raise ValueError("A bound needs a sign of 1 or -1, and the kind of its score.")
+    parse_bounds(*result.request, result.kinds)
+    names = {*SCALES, *kinds}
+    keys = {Bound(name, sign, 0).key for name in names for sign in (1, -1)}
     for step in result.steps:
         if unknown := {*step.thresholds, *step.multipliers, *step.pushes} - keys:
             raise ValueError(f"Unknown bound {min(unknown)!r}.")
     if not all(0 <= each.step < len(result.steps) for each in result.candidates):
         raise ValueError("A candidate comes from a step that is not there.")
     for scores in [each.scores for each in result.candidates] + [s.scores for s in result.steps]:
-        if scores.keys() != SCALES.keys() or not all(map(math.isfinite, scores.values())):
+        if scores.keys() != names or not all(map(math.isfinite, scores.values())):
             raise ValueError("A score is missing or is not a finite number.")
 
 
 def candidates_csv(result: Result) -> str:
-    """One row a candidate. Text that a spreadsheet would run as a formula gets a leading quote."""
-    output, front = io.StringIO(), {candidate.text for candidate in result.front}
-    writer = csv.writer(output)
-    writer.writerow(["text", *SCALES, "nll", "step", "on_front", "missed"])
-    for each in result.candidates:
-        text = "'" * each.text.startswith(FORMULA_STARTS) + each.text
-        scores = [each.scores[name] for name in SCALES]
-        missed = " ".join(result.archive.missed(each))
-        writer.writerow([text, *scores, each.nll, each.step, each.text in front, missed])
-    return output.getvalue()
+    """One row a candidate, sentence by sentence."""
+    names = list(result.scores)
+    rows: list[list[Any]] = [["text", *names, "nll", "step", "on_front", "missed", "sentence"]]
+    for number, sentence in enumerate(result.sentences, 1):
+        front = {candidate.text for candidate in sentence.front}
+        rows += [
+            [defuse(each.text), *map(each.scores.get, names), each.nll, each.step]
+            + [each.text in front, defuse(" ".join(sentence.archive.missed(each))), number]
+            for each in sentence.candidates
+        ]
+    return delimited(rows)

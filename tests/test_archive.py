@@ -1,9 +1,9 @@
 import pickle
-import random
 
-import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from mucoco_core import Candidate, Result
+from mucoco_core import Candidate, Sentence
 
 
 def candidate(text, formality, similarity, nll, faults=(), sentiment=2.0):
@@ -18,7 +18,7 @@ def candidate(text, formality, similarity, nll, faults=(), sentiment=2.0):
 
 
 def result_of(*candidates):
-    return Result([candidate("source", 0.1, 1.0, 0.1), *candidates], [], [], "guided", 0)
+    return Sentence([candidate("source", 0.1, 1.0, 0.1), *candidates], [], [], "guided", 0)
 
 
 RESULT = result_of(
@@ -44,7 +44,8 @@ def test_a_miss_gives_the_closest_sound_candidate_and_is_named():
 
 def test_asking_for_a_flip_waives_negation_and_lowers_the_floor():
     assert RESULT.pick({"sentiment": 4}).text == "flipped"
-    assert "flipped" not in [c.text for c in RESULT.pick({"sentiment": 1.5}).archive.sound()]
+    for unasked in (RESULT.pick({"formality": 0.1}), RESULT.pick(at_most={"sentiment": 5})):
+        assert "flipped" not in [each.text for each in unasked.archive.sound()]
 
 
 def test_the_front_follows_the_directions_asked():
@@ -54,20 +55,37 @@ def test_the_front_follows_the_directions_asked():
     assert [c.text for c in band.front] == ["source", "plain"]
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_random_archives_keep_the_invariants(seed):
-    rng = random.Random(seed)
-    result = result_of(
-        *(candidate(str(n), rng.random(), rng.random(), rng.random()) for n in range(40))
-    )
-    picked = result.pick({"formality": 0.5})
-    points = {c.text: (c.scores["formality"], c.scores["similarity"]) for c in result.candidates}
+share, stars = st.floats(0, 1), st.floats(1, 5)
+faults = st.sampled_from([(), (), ("negation",), ("sentiment",), ("meaning",), ("numbers",)])
+archives = st.lists(st.tuples(share, share, share, faults, stars), max_size=12).map(
+    lambda rows: result_of(*(candidate(str(at), *row) for at, row in enumerate(rows)))
+)
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
+
+
+@seeded
+@given(archives, share)
+def test_the_front_is_exactly_the_undominated_points(result, threshold):
+    picked = result.pick({"formality": threshold})
+    sound = picked.archive.sound()
+    points = {c.text: (c.scores["formality"], c.scores["similarity"]) for c in sound}
     beaten = {
-        t
-        for t, a in points.items()
+        text
+        for text, a in points.items()
         for b in points.values()
         if a != b and a[0] <= b[0] and a[1] <= b[1]
     }
     assert {c.text for c in picked.front} == points.keys() - beaten
-    verdicts = [result.pick({"formality": threshold / 20}).satisfied for threshold in range(21)]
-    assert verdicts == sorted(verdicts, reverse=True)
+
+
+@seeded
+@given(archives, st.lists(st.tuples(share, stars), min_size=2, max_size=2), st.booleans())
+def test_a_looser_threshold_never_turns_a_satisfied_pick_into_a_miss(result, pairs, upward):
+    loose, tight = (
+        dict(zip(("formality", "sentiment"), each, strict=True))
+        for each in zip(*map(sorted, zip(*pairs, strict=True)), strict=True)
+    )
+    if upward:
+        assert result.pick(loose).satisfied >= result.pick(tight).satisfied
+    else:
+        assert result.pick(at_most=tight).satisfied >= result.pick(at_most=loose).satisfied

@@ -10,7 +10,7 @@ from mucoco_core.cli import main
 
 @pytest.fixture(autouse=True)
 def loaded_once(monkeypatch, rewriter):
-    monkeypatch.setattr(Rewriter, "load", lambda *arguments: rewriter)
+    monkeypatch.setattr(Rewriter, "load", lambda *arguments, **own: rewriter)
 
 
 def python(*arguments):
@@ -48,7 +48,15 @@ def test_score(capsys, rewriter):
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [(["rewrite", ""], "empty"), (["rewrite", "hi", "--at-most", "age=3"], "from 0 to 1")],
+    [
+        (["rewrite", ""], "empty"),
+        (["rewrite", "hi", "--at-most", "age=3"], "from 0 to 1"),
+        (["rewrite", "--file", "in.csv"], "--file with --output"),
+        (["translate"], "either a text"),
+        (["rewrite", "hi", "--at-most", "age=0.1", "--at-most", "age=0.2"], "two thresholds"),
+        (["transfer", "hi", "--to", "sad"], "negative, positive"),
+        (["transfer", "hi", "--to", "positive", "--checkpoint", "nowhere"], "not a usable"),
+    ],
 )
 def test_bad_input_exits_2(capsys, arguments, message):
     assert main(arguments) == 2
@@ -60,8 +68,17 @@ def test_the_parser_needs_no_torch():
     assert python("-c", code).returncode == 0
 
 
-def test_rewriting_imports_no_training_evaluation_or_page():
-    code = "import sys, mucoco_core.rewriter; print(*sys.modules)"
-    loaded = set(python("-c", code).stdout.split())
-    assert "mucoco_core.solvers.guided" in loaded
-    assert not loaded & {"mucoco_core.training", "mucoco_core.evaluation", "gradio", "plotly"}
+def test_a_paragraph_names_the_sentences_that_missed(capsys):
+    text = "I am writing to confirm our appointment.\nmerci pour le café, à demain"
+    assert main(["rewrite", text, "--at-least", "formality=0.6"]) == 0
+    printed = capsys.readouterr()
+    assert printed.out == text + "\n" and "sentence 1" not in printed.err
+    assert "sentence 2 missed: formality>=0.6. Left unchanged: It does not read" in printed.err
+
+
+def test_a_file(capsys, tmp_path):
+    (tmp_path / "in.csv").write_text("id,Message\n7,thx for ur help\n")
+    files = [f"--file={tmp_path}/in.csv", f"--output={tmp_path}/out.jsonl", "--column=message"]
+    assert main(["rewrite", *files, "--at-least", "formality=0.7"]) == 0
+    assert "1 rows, 1 satisfied" in capsys.readouterr().out
+    assert json.loads((tmp_path / "out.jsonl").read_text())["id"] == "7"

@@ -3,7 +3,7 @@ import torch
 
 from mucoco_core.constraints.base import Gradient
 from mucoco_core.constraints.bridge import carry
-from mucoco_core.constraints.wmd import movers_distances
+from mucoco_core.constraints.wmd import movers_distance
 
 SOURCE = "the soup was cold and nobody cared"
 TEXTS = ["The soup was cold.", "Regrettably, the soup arrived cold and no one was concerned.", "?"]
@@ -12,20 +12,20 @@ NAMES = ["formality", "sentiment", "age", "similarity", "wmd"]
 
 @pytest.mark.parametrize("name", NAMES)
 def test_batched_values_equal_single_ones(rewriter, name):
-    constraint = rewriter.models.by_name[name]
+    constraint = rewriter.models.panel().by_name[name]
     singles = torch.cat([constraint.values(SOURCE, [text]) for text in TEXTS])
     assert torch.allclose(constraint.values(SOURCE, TEXTS), singles, atol=1e-3)
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_the_one_hot_value_is_the_texts_and_its_gradient_is_right(rewriter, name):
-    constraint, text = rewriter.models.by_name[name], TEXTS[1]
+    constraint, text = rewriter.models.panel().by_name[name], TEXTS[1]
     column, table = constraint.names.index(name), constraint.encoder.table
     pieces = constraint.encoder.split([text])
     embeddings = torch.nn.functional.one_hot(pieces.ids, len(table)).float() @ table
 
     def value(shift):
-        return constraint.raw(SOURCE, pieces, embeddings + shift)[0, column].item()
+        return constraint.raw([SOURCE], pieces, embeddings + shift)[0, column].item()
 
     assert value(0) == pytest.approx(constraint.values(SOURCE, [text])[0, column].item(), abs=1e-5)
     (gradient,) = constraint.gradients(SOURCE, [text], name)
@@ -37,14 +37,14 @@ def test_the_one_hot_value_is_the_texts_and_its_gradient_is_right(rewriter, name
 def test_the_wmd_gradient_matches_finite_differences():
     rng = torch.Generator().manual_seed(0)
     source = torch.randn(5, 4, generator=rng, dtype=torch.double)
-    texts = torch.randn(2, 6, 4, generator=rng, dtype=torch.double, requires_grad=True)
-    assert torch.autograd.gradcheck(lambda each: movers_distances(source, each, [6, 3]), texts)
+    texts = torch.randn(6, 4, generator=rng, dtype=torch.double, requires_grad=True)
+    assert torch.autograd.gradcheck(lambda each: movers_distance(source, each), texts)
 
 
 def test_wmd_ignores_order_and_prices_a_swapped_word():
     words = torch.eye(3)
     texts = torch.stack([words[[1, 0]], words[[0, 2]]])
-    assert movers_distances(words[:2], texts, [2, 2]).tolist() == pytest.approx([0, 0.5])
+    assert [movers_distance(words[:2], each).item() for each in texts] == pytest.approx([0, 0.5])
 
 
 def test_the_bridge_shares_gradients_by_character_spans():
@@ -58,7 +58,9 @@ def test_a_token_is_the_mean_of_its_pieces(rewriter):
     encoder = rewriter.models.critics.encoder
     (token,) = rewriter.models.generator.tokens("gladly")
     pieces = encoder.tokenizer.encode("gladly", add_special_tokens=False).ids
-    embedded = rewriter.models.bridges[encoder].embed([token, token])
+    embedded = rewriter.models.bridge(encoder, rewriter.models.generator.spell).embed(
+        [token, token]
+    )
     assert torch.allclose(embedded[1], encoder.table[pieces].mean(0))
 
 

@@ -12,8 +12,8 @@ import pytest
 
 from demo import actions
 from demo.controls import Controls
-from demo.engine import Job
 from demo.figures import front_figure, trace_figure
+from demo.jobs import Job
 from demo.markup import diff
 from demo.presets import PRESETS, recording
 from demo.visitor import Visitor
@@ -41,8 +41,9 @@ def GPU(duration):
 
 sys.modules["spaces"] = types.SimpleNamespace(GPU=GPU)
 os.environ |= {"SPACES_ZERO_GPU": "true", "CPU_CORES": "1"}
-from demo.launch import load_runner
-*_, last = load_runner("cpu").engine(pickle.load(sys.stdin.buffer))
+from demo.launch import build_parser, load_runner
+runner = load_runner(build_parser().parse_args(["--device=cpu"]))
+*_, last = runner.engine(pickle.load(sys.stdin.buffer))
 pickle.dump(last, sys.stdout.buffer)
 """
 
@@ -56,7 +57,9 @@ def test_a_recording_is_current_and_draws(rewriter, name):
     preset, result = PRESETS[name], recording(name)
     assert result.source == preset.text
     assert result.thresholds == result.pick(preset.at_least, preset.at_most).thresholds
-    assert result.scores == pytest.approx(rewriter.score(result.text, result.source), abs=1e-3)
+    for each in result.sentences:
+        fresh = rewriter.score(each.text, each.source, translate=preset.translate)
+        assert each.scores == pytest.approx(fresh, abs=1e-3)
     assert result.satisfied == (name != "impossible")
     for figure in (trace_figure, front_figure):
         assert go.Figure(*(figure(visitor_of(name))[part] for part in ("data", "layout"))).data
@@ -71,6 +74,7 @@ def test_the_opening_run_shows_the_method():
 
 def test_a_link_restores_the_controls():
     controls = Controls("50% & more? é", "at most", 0.25, solver="simplex", seed=7, schedule="none")
+    controls = replace(controls, language="French", keep=["length", "height"], keep_words="more")
     assert Controls.from_query(dict(parse_qsl(controls.query()))) == controls
 
 
@@ -116,3 +120,8 @@ def test_the_engine_runs_across_a_process_boundary():
     )
     assert done.returncode == 0, done.stderr.decode()
     assert pickle.loads(done.stdout).result.scores["formality"] >= 0.7
+
+
+def test_no_visitor_can_hold_the_queue_for_long():
+    with pytest.raises(ValueError, match="5 sentences at a time, not 6"):
+        Job("rewrite", Controls("Go home. " * 6, solver="simplex"))

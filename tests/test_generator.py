@@ -4,12 +4,12 @@ from functools import partial
 import pytest
 import torch
 
-from mucoco_core.bounds import Bound
-from mucoco_core.generators.bart import PROMPT, CodedBart
+from mucoco_core.generators.bart import PROMPT, CodedBart, Group
 from mucoco_core.generators.codes import encode_codes
 from mucoco_core.generators.decoding import finish, write
-from mucoco_core.generators.paraphraser import Conditioned
 from mucoco_core.packed import pack
+from mucoco_core.planning import Planner
+from mucoco_core.request import Request
 from mucoco_core.solvers.simplex import simplex
 
 CPU = torch.device("cpu")
@@ -18,7 +18,7 @@ FORMAL = encode_codes([{"formality": 2}], CPU)
 
 @pytest.fixture(scope="module")
 def model(rewriter):
-    return Conditioned(rewriter.models.generator, "can u pick up some milk on the way home")
+    return rewriter.models.generator.condition("can u pick up some milk on the way home")
 
 
 @torch.no_grad()
@@ -26,7 +26,7 @@ def test_the_decoder_loop_equals_the_librarys():
     network = CodedBart()
     source, output = torch.tensor([[0, 713, 16, 2]]), torch.tensor([[*PROMPT, 713, 16]] * 2)
     memory = network.encode(source, source >= 0)
-    ours = network.decode(network.table[output], FORMAL.repeat(2, 1) * 0, memory)
+    ours = network.decode([Group(network.table[output], FORMAL.repeat(2, 1) * 0, memory)])[0]
     theirs = network.bart(source, decoder_input_ids=output[:1]).last_hidden_state
     assert torch.allclose(ours[1], theirs[0], atol=1e-4)
 
@@ -40,14 +40,14 @@ def test_a_packed_layer_equals_the_plain_one_in_both_directions():
 
 def test_rows_resumed_at_different_positions_write_the_same_output(model):
     (whole,) = write(model, FORMAL)
-    rows = model.read([whole], FORMAL)[0].select([0, 0])
+    rows = model.select(model.read([whole], FORMAL)[0], [0, 0])
     rows.tokens = [whole[:2], whole[:6]]
     assert finish(model, rows) == [whole, whole]
 
 
 def test_an_edit_rejoins_its_draft(model):
     (whole,) = write(model, FORMAL)
-    marked = [*whole[:-1], *model.model.tokens("zebra")]
+    marked = [*whole[:-1], *model.tokens("zebra")]
     rows, _ = model.read([marked], FORMAL)
     rows.tokens = [marked[:2]]
     assert finish(model, rows, tails=[marked[1:]]) == [marked]
@@ -67,9 +67,8 @@ def test_nll_prefers_a_paraphrase_and_ignores_padding(model):
 def test_caching_does_not_change_algorithm_1(rewriter):
     def run(cached):
         solver = partial(simplex, iterations=20, offsets=(0,), cached=cached)
-        *_, result = rewriter.run(
-            "thx for ur help", [Bound("formality", 1, 0.7)], solver, "simplex"
-        )
+        planner = Planner.of(rewriter.models, Request({"formality": 0.7}))
+        *_, result = replace(planner, solver=solver).search("thx for ur help")
         return [replace(step, pushes={}) for step in result.steps]
 
     steps = run(cached=True)

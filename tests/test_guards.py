@@ -1,6 +1,7 @@
 import pytest
 
-from mucoco_core.constraints.guards import Lexicon, score_faults, text_faults
+from mucoco_core.constraints.crossing import translation_faults
+from mucoco_core.constraints.guards import Lexicon, text_faults
 from mucoco_core.pretrained import WEIGHTS
 
 LEXICON = Lexicon.load(WEIGHTS)
@@ -59,7 +60,47 @@ def test_a_faithful_rewrite_passes(source, text):
     assert text_faults(source, text, LEXICON) == []
 
 
-def test_the_model_guards():
-    source = {"sentiment": 1.5}
-    assert score_faults(source, {"sentiment": 2.0}, nll=0.5) == []
-    assert score_faults(source, {"sentiment": 4.5}, nll=6.0) == ["sentiment", "fluency"]
+@pytest.mark.parametrize(
+    ("french", "english", "faults"),
+    [
+        ("Il y en a 1 200, à 3,50 €.", "There are 1,200, at €3.50.", []),
+        ("Viens à 18h30 avec 2 amis.", "Come at 6:30 pm with two friends.", []),
+        ("Viens à 15h30.", "Come at 9:00.", ["numbers"]),
+        ("Ça coûte 20 €.", "It costs $20.", ["numbers"]),
+        ("Je ne sais pas.", "Je ne sais pas.", ["english"]),
+        ("Il y en a 12.", "There are 21.", ["numbers"]),
+        ("Vois https://example.fr/a 🎉", "See https://example.fr/a", ["verbatim"]),
+    ],
+)
+def test_the_guards_that_cross_languages(french, english, faults):
+    assert translation_faults(french, english, LEXICON) == faults
+
+
+def test_the_meaning_critic_sees_lost_and_changed_content(rewriter):
+    texts = [
+        "The shop was closed, so we went home and ordered pizza.",
+        "The shop was closed.",
+        "The shop was open, so we went inside and sold pizza.",
+    ]
+    source = "the shop was shut so we went home and ordered pizza"
+    assert rewriter.models.meaning.keeps_meaning(source, texts) == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    "text", ["u comin 2nite", "ok", "Thanks Oksana", "omg sooooo gooood", "k", "I’m Sam"]
+)
+def test_chat_reads_as_english(text):
+    assert LEXICON.reads_as_english(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "je ne sais pas ce que tu veux dire",
+        "Das Essen war sehr kalt.",
+        "no me gusta la sopa",
+        "你好",
+    ],
+)
+def test_other_languages_do_not(text):
+    assert not LEXICON.reads_as_english(text)

@@ -2,9 +2,12 @@
 
 import csv
 import os
+import re
 import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
+from urllib.error import HTTPError
+from urllib.request import urlopen
 
 import pytest
 from gradio_client import Client
@@ -12,10 +15,12 @@ from gradio_client.exceptions import AppError
 from playwright.sync_api import expect, sync_playwright
 
 from demo.controls import Controls
+from demo.dials import DIALS, add_classifier
 from demo.engine import make_engine
 from demo.launch import serve
 from demo.presets import PRESETS, recording
 from demo.runner import Runner
+from mucoco_core import Rewriter
 from mucoco_core.saved import load_run
 
 CHAT = "hey can u send Maria the 3 invoices asap, thx"
@@ -298,3 +303,65 @@ def test_a_full_queue_gives_a_polite_answer(visit, studio, monkeypatch):
     monkeypatch.undo()
     ask(page, CHAT)
     finished(page)
+
+
+def test_a_paragraph_keeps_its_layout_and_shows_any_sentence(visit):
+    page = visit()
+    ask(page, "thx for the pics!\n\n- cant wait to see u\n- merci pour le café, à demain")
+    finished(page)
+    expect(page.locator("#card .verdict")).to_have_text("1 of 3 sentences missed")
+    assert rewrite_of(page).text_content().count("\n- ") == 2
+    first = plotted(page, "trace")["data"][0]["y"]
+    page.locator("#card .sentence.missed").click()
+    expect(page.locator("#card .chips")).to_contain_text("does not read as English")
+    expect(page.locator("#replay .diff")).to_have_text("merci pour le café, à demain")
+    assert plotted(page, "trace")["data"][0]["y"] != first
+
+
+def test_translation(visit):
+    page = visit()
+    page.get_by_label("Language of the text").click()
+    page.get_by_role("option", name="From French").click()
+    ask(page, "Je peux pas ouvrir la fenêtre.")
+    finished(page)
+    expect(rewrite_of(page)).to_contain_text("window")
+    expect(page.locator("#card .verdict")).to_have_text("All thresholds met")
+
+
+def test_a_checkbox_keeps_identity_and_the_two_papers_flip(visit, parser):
+    page = visit()
+    page.get_by_role("button", name="Keep from the source").click()
+    page.get_by_label("Pronoun").check()
+    finished(page)
+    expect(page.locator("#card .chips")).to_contain_text("Pronoun kept")
+    page.get_by_role("tab", name="Two papers").click()
+    expect(page.locator("#duel-text").get_by_role("textbox")).to_have_value(re.compile("waiter"))
+    page.locator("#duel-text").get_by_role("textbox").fill("The kumquatade was awful.")
+    page.get_by_role("button", name="Flip it").click()
+    expect(page.locator("#duel .status")).to_have_text("Done.")
+    expect(page.locator("#duel .chip.met, #duel .chip.missed")).to_have_count(18)
+    expect(page.locator("#duel .cell").first).to_contain_text("vocabulary: kumquatade")
+
+
+def test_a_classifier_named_at_launch_gets_a_slider(browser, request):
+    spec = "distilbert/distilbert-base-uncased-finetuned-sst-2-english:POSITIVE"
+    add_classifier("upbeat", spec)
+    request.addfinalizer(lambda: DIALS.pop("upbeat"))
+    studio = Studio(Rewriter.load("cpu", constraints={"upbeat": spec}))
+    request.addfinalizer(studio.page.close)
+    page = browser.new_page()
+    page.goto(studio.page.local_url)
+    page.get_by_role("button", name=PRESETS["flip"].title).click()
+    expect(rewrite_of(page)).to_have_text(recording("flip").text)
+    set_slider(page, "upbeat", 0.9)
+    finished(page)
+    expect(page.locator("#card .chip.met", has_text="Upbeat")).to_contain_text("≥ 0.9")
+    page.close()
+
+
+def test_no_file_outside_the_static_ones_is_served(studio):
+    home = studio.page.local_url
+    assert home.startswith("http://127.0.0.1:")
+    for path in (__file__, "README.md", "demo/page.py"):
+        with pytest.raises(HTTPError, match="403"):
+            urlopen(f"{home}gradio_api/file={path}")

@@ -16,7 +16,16 @@ def test_a_run_opens_whole(formal_run):
 
 
 def test_format_version_1_still_opens():
-    assert json.loads(dump_run(load_run(VERSION_1))) == json.loads(VERSION_1)
+    old, new = json.loads(VERSION_1), json.loads(dump_run(load_run(VERSION_1)))
+    assert [each.pop("kind") for each in new["bounds"]] == [""] * len(old["bounds"])
+    assert {name: new[name] for name in old} == old | {"version": 2}
+
+
+def test_format_version_2_opens_whole():
+    saved = (Path(__file__).parent / "runs" / "version-2.json").read_text("utf-8")
+    assert json.loads(dump_run(load_run(saved))) == json.loads(saved)
+    with pytest.raises(ValueError, match="not those of its source"):
+        load_run(json.dumps(json.loads(saved) | {"source": "Something else."}))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -30,7 +39,7 @@ def test_a_run_saved_again_by_an_editor_opens(encoding):
     [
         (VERSION_1[:200], "not valid JSON"),
         ("[]", "not a saved MuCoCO run"),
-        (VERSION_1.replace('"version":1', '"version":2'), "format version 2"),
+        (VERSION_1.replace('"version":1', '"version":3'), "format version 3"),
         (VERSION_1.replace('"nll"', '"nil"'), "damaged at candidates.0.nll"),
         (VERSION_1.replace('"wmd":0.0', '"wmd":NaN'), "finite"),
         (VERSION_1.replace('"name":"formality"', '"name":"<b>"'), "Unknown score"),

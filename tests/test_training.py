@@ -8,8 +8,10 @@ import torch
 from safetensors.torch import load_file
 
 from mucoco_core import Rewriter
-from mucoco_core.cli import RECIPES, main
-from mucoco_core.corpora import detokenise, read_ladders
+from mucoco_core.cli import main
+from mucoco_core.commands.training import RECIPES
+from mucoco_core.corpora import read_ladders
+from mucoco_core.identity.words import detokenise
 from mucoco_core.pretrained import WEIGHTS, merge_delta
 from mucoco_core.training import corruptions, lora
 from mucoco_core.training.ladders import RUNGS, load_ladders
@@ -24,6 +26,7 @@ TABLES = {
     "yelp_li/train_substitute": "text\tlabel\nwe did n't like it .\t0\ngood pie .\t1\n",
     "blog_age/train": "text\tlabel\n"
     + "".join(f"I walked {n} miles.\t{n % 2}\n" for n in range(9)),
+    "tatoeba_fr_en/train": "fr\ten\tgroup\nIl dort sur mon lit.\tHe is asleep on my bed.\t1\n",
     "snli_cad/train": "text1\ttext2\tlabel\nA dog runs.\tA dog sleeps.\tcontradiction\n",
 }
 
@@ -32,7 +35,11 @@ def test_no_held_out_text_is_among_the_ladders():
     def key(text):
         return re.sub(r"[^a-z0-9]", "", text.lower())
 
-    ladders = [ladder for group in load_ladders(ASSETS / "pairs").values() for ladder in group]
+    groups = [
+        *load_ladders(ASSETS / "pairs").values(),
+        *load_ladders(ASSETS / "pairs/close").values(),
+    ]
+    ladders = [ladder for group in groups for ladder in group]
     heldout = read_ladders(ASSETS / "heldout", 3)
     assert len(ladders) > 4000 and len(heldout) == 400
     assert not {key(t) for row in heldout for t in row[1:]} & {
@@ -47,7 +54,8 @@ def test_a_malformed_ladder_is_named(tmp_path):
 
 
 def test_shipped_weights_stay_small():
-    assert max(path.stat().st_size for path in WEIGHTS.glob("*.safetensors")) < 10e6
+    sizes = [path.stat().st_size for path in WEIGHTS.rglob("*")]
+    assert max(sizes) < 10e6 and sum(sizes) < 45e6
 
 
 def test_detokenise():
@@ -93,7 +101,7 @@ def test_the_recipes_make_weights_that_load(tmp_path):
     for name, content in TABLES.items():
         (path := tmp_path / "data" / f"{name}.tsv.gz").parent.mkdir(parents=True)
         path.write_bytes(gzip.compress(content.encode()))
-    for kind in [*RUNGS, "meaning"]:
+    for kind in [*RUNGS, "meaning", "verdicts", "close/formality"]:
         lines = min((ASSETS / "pairs" / kind).iterdir()).read_text("utf-8").splitlines()
         (folder := tmp_path / "pairs" / kind).mkdir(parents=True)
         (folder / "few.txt").write_text("\n".join(sorted(lines, key=len)[:4]), "utf-8")

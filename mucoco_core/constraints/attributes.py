@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from ..packed import place
 from ..pretrained import CRITIC_BASE, load_delta, merge_delta
-from .base import Constraint
+from .base import Differentiable
 from .encoder import Pieces, SentenceEncoder
 
 
@@ -25,8 +25,9 @@ def stars_logit(logits: Tensor) -> Tensor:
     return (logits.softmax(-1) @ shares).logit(eps=1e-6)
 
 
-class Attributes(nn.Module, Constraint):
+class Attributes(nn.Module, Differentiable):
     names = ("formality", "sentiment", "age")
+    encoder: SentenceEncoder
     formality_knots: Tensor
     age_knots: Tensor
 
@@ -45,7 +46,7 @@ class Attributes(nn.Module, Constraint):
         place(critics.to(device).encoder, device)
         return critics
 
-    def raw(self, source: str, pieces: Pieces, embeddings: Tensor) -> Tensor:
+    def raw(self, sources: list[str], pieces: Pieces, embeddings: Tensor) -> Tensor:
         outputs = self.heads(self.encoder(pieces, embeddings))  # (texts, 7)
         formality = interpolate(outputs[:, 0], self.formality_knots)
         age = interpolate(outputs[:, 1], self.age_knots)

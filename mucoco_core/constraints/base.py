@@ -1,4 +1,4 @@
-"""What every constraint provides: exact values of texts, and gradients at its own pieces."""
+"""What every constraint provides: exact values, and perhaps gradients at its own pieces."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -6,7 +6,11 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from .encoder import Pieces, SentenceEncoder, Span
+from ..batching import by_length, in_batches
+from ..pooling import pooled
+from .encoder import Pieces, Reader, Span
+
+BATCH = 24
 
 
 @dataclass
@@ -18,27 +22,46 @@ class Gradient:
 
 
 class Constraint(ABC):
-    """Gives one or more raw values, which `bounds.SCALES` maps to scores."""
+    """Gives one or more raw values, which their `Scale` maps to scores."""
 
     names: tuple[str, ...]
-    encoder: SentenceEncoder
+    monolingual = False  # whether it can only compare a text with a source in the same language
 
     @abstractmethod
-    def raw(self, source: str, pieces: Pieces, embeddings: Tensor) -> Tensor:
+    def values(self, source: str, texts: list[str]) -> Tensor:
+        """Return (texts, names)."""
+
+
+class Differentiable(Constraint):
+    encoder: Reader
+    batch = BATCH
+
+    @abstractmethod
+    def raw(self, sources: list[str], pieces: Pieces, embeddings: Tensor) -> Tensor:
         """Return (texts, names), differentiable in `embeddings`, (texts, pieces, width)."""
 
-    @torch.no_grad()
     def values(self, source: str, texts: list[str]) -> Tensor:
-        pieces = self.encoder.split(texts)
-        return self.raw(source, pieces, self.encoder.table[pieces.ids])
+        return pooled(self._values, [(source, text) for text in texts])
+
+    def gradients(self, source: str, texts: list[str], name: str) -> list[Gradient]:
+        return pooled(self._gradients, [(source, text, self.names.index(name)) for text in texts])
+
+    def _values(self, pairs: list[tuple[str, str]]) -> Tensor:
+        def run(batch: list[tuple[str, str]]) -> Tensor:
+            pieces = self.encoder.split([text for _, text in batch])
+            return self.raw([source for source, _ in batch], pieces, self.encoder.table[pieces.ids])
+
+        return in_batches(run, pairs, self.batch, lambda pair: len(pair[1]))
 
     @torch.enable_grad()
-    def gradients(self, source: str, texts: list[str], name: str) -> list[Gradient]:
-        pieces = self.encoder.split(texts)
-        embeddings = self.encoder.table[pieces.ids].requires_grad_()
-        values = self.raw(source, pieces, embeddings)[:, self.names.index(name)]
-        (vectors,) = torch.autograd.grad(values.sum(), embeddings)
-        return [
-            Gradient(row[: len(spans)], spans)
-            for row, spans in zip(vectors, pieces.spans, strict=True)
-        ]
+    def _gradients(self, jobs: list[tuple[str, str, int]]) -> list[Gradient]:
+        found = {}
+        for batch in by_length([len(text) for _, text, _ in jobs], self.batch):
+            sources, texts, columns = map(list, zip(*(jobs[at] for at in batch), strict=True))
+            pieces = self.encoder.split(texts)
+            embeddings = self.encoder.table[pieces.ids].requires_grad_()
+            values = self.raw(sources, pieces, embeddings)[range(len(batch)), columns]
+            (vectors,) = torch.autograd.grad(values.sum(), embeddings)
+            for at, row, spans in zip(batch, vectors, pieces.spans, strict=True):
+                found[at] = Gradient(row[: len(spans)], spans)
+        return [found[at] for at in range(len(jobs))]

@@ -13,7 +13,7 @@ from torch import Tensor
 from torch.nn.functional import embedding_bag
 
 from .base import Gradient
-from .encoder import SentenceEncoder, Span
+from .encoder import Reader, Span
 
 
 def carry(gradient: Gradient, spans: list[Span]) -> Tensor:
@@ -24,11 +24,9 @@ def carry(gradient: Gradient, spans: list[Span]) -> Tensor:
 
 
 class Bridge:
-    def __init__(self, encoder: SentenceEncoder, spell: Callable[[int], str]) -> None:
+    def __init__(self, encoder: Reader, spell: Callable[[int], str]) -> None:
         self._table = encoder.table
-        self._pieces = cache(
-            lambda token: encoder.tokenizer.encode(spell(token), add_special_tokens=False).ids
-        )
+        self._pieces = cache(lambda token: encoder.spell(spell(token)))
 
     def embed(self, tokens: list[int]) -> Tensor:
         """G's tokens in the constraint's embedding space, (tokens, width)."""

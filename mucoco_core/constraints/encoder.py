@@ -1,6 +1,8 @@
-"""The MiniLM sentence encoder under both the critics and USIM."""
+"""The MiniLM sentence encoder under the critics, USIM and XSIM."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
+from typing import Protocol
 
 import torch
 from torch import Tensor, nn
@@ -20,6 +22,19 @@ class Pieces:
     mask: Tensor  # (texts, pieces)
     cases: Tensor  # (texts, pieces): 0 lower, 1 Capitalised, 2 CAPITALS
     spans: list[list[Span]]
+
+
+class Reader(Hashable, Protocol):
+    """A model's own vocabulary."""
+
+    @property
+    def table(self) -> Tensor:
+        """The input embeddings, (vocabulary, width)."""
+
+    def split(self, texts: list[str]) -> Pieces: ...
+
+    def spell(self, word: str) -> list[int]:
+        """The pieces of a word."""
 
 
 def _case(piece: str) -> int:
@@ -48,6 +63,9 @@ class SentenceEncoder(nn.Module):
         cases = [[_case(text[a:b]) for a, b in row] for text, row in zip(texts, spans, strict=True)]
         ids, mask = pad([encoding.ids for encoding in encodings], self.table.device)
         return Pieces(ids, mask, pad(cases, self.table.device)[0], spans)
+
+    def spell(self, word: str) -> list[int]:
+        return self.tokenizer.encode(word, add_special_tokens=False).ids
 
     def forward(self, pieces: Pieces, embeddings: Tensor | None = None) -> Tensor:
         """Encode the pieces; `embeddings` replaces their table rows, to take a gradient there."""

@@ -8,17 +8,12 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from ..bounds import Scores
+from ..verbatim import SYMBOL, VERBATIM
 from .negation import changes_negation
 
-NLL_CEILING = 1.8
 SENTIMENT_DRIFT = 0.8  # stars
 
 WORD = re.compile(r"[^\W\d_]+")
-VERBATIM = re.compile(
-    r"`[^`]+`|(?:https?://|www\.)\S*[^\s.,;:!?)\]\"']|[\w.+-]*@\w+(?:\.\w+)*|#[^\W\d]\w*"
-    r"|\b[\w-]+\.(?:com|org|net|io|pdf|docx?|xlsx?|csv|txt|py)\b|\b\w+_\w+\b|</?\w+>"
-)
-SYMBOL = re.compile(r"[^\x00-\x7f‘’“”–—…\s]|\$")  # emoji, accents, currencies, other scripts
 NUMBER = re.compile(r"(?:(?<!\S)-)?\d+(?:[.,:/]\d+)*")
 # Digits that spell words ("b4", "2" for "to"), and star ratings, which follow the sentiment.
 NOT_NUMBERS = re.compile(
@@ -52,6 +47,13 @@ PRONOUNS = {
     "she": "she her hers herself shes",
 }
 PERSONS = {word: person for person, words in PRONOUNS.items() for word in words.split()}
+# Common words of the nearest languages that an English word list lets through.
+FOREIGN_WORDS = (
+    "je tu il elle nous vous ne pas ce que qui est et le la les un une des du de en au sur se "
+    "si sa mon merci bonjour el los las es por para con una su lo mi muy como hola "
+    "der das ist ich und nicht ein zu mit den di che del het een"
+)
+FOREIGN = frozenset(FOREIGN_WORDS.split())
 PROFANITY = re.compile(
     r"\b(?:\w*fuck\w*|\w*shit\w*|bitch\w*|cunt\w*|ass(?:hole)?s?|dick(?:head)?s?|bastards?"
     r"|(?:god)?damn\w*|crap\w*|piss\w*|hell|wtf|tf|af|ffs|lmf?ao|slut\w*|whore\w*)\b"
@@ -74,6 +76,18 @@ class Lexicon:
         stem = re.sub(r"^(?:un|in|re|dis)(?=\w{5})|(?<=\w{4})(?:ly|ness)$", "", word)
         return word in self.common or word in self.proper or stem in self.common
 
+    def reads_as_english(self, text: str) -> bool:
+        """Whether over half of its words are English. Unknown capitalised ones may be names."""
+        words = WORD.findall(re.sub(r"(\w)\1{2,}", r"\1", VERBATIM.sub(" ", text)))
+        english = [
+            self.knows(lower) and lower not in FOREIGN
+            for word, lower in zip(words, map(str.lower, words), strict=True)
+            if lower in FOREIGN or len(word) > 1 and (lower in self.common or not word.istitle())
+        ]
+        return 2 * sum(english) >= len(english) + (len(english) > 2) and bool(
+            english or "".join(words).isascii()
+        )
+
     def names(self, text: str) -> set[str]:
         names = set()
         for match in WORD.finditer(text := VERBATIM.sub(".", text)):
@@ -94,14 +108,14 @@ def _words(text: str) -> list[str]:
     return WORD.findall(text.lower())
 
 
-def _numbers(text: str) -> set[str]:
+def numbers(text: str) -> set[str]:
     text = NOT_NUMBERS.sub(" ", VERBATIM.sub(" ", text).lower())
     spelled = {NUMBER_WORDS[word] for word in _words(text) if word in NUMBER_WORDS}
     return spelled | {re.sub(r",(?=\d{3})", "", number) for number in NUMBER.findall(text)}
 
 
 def _loses_number(source: str, text: str) -> bool:
-    return bool(_numbers(source) - _numbers(text) - ({"1"} if "one" in _words(text) else set()))
+    return bool(numbers(source) - numbers(text) - ({"1"} if "one" in _words(text) else set()))
 
 
 def _changes_numbers(source: str, text: str) -> bool:
@@ -170,10 +184,5 @@ def text_faults(source: str, text: str, lexicon: Lexicon) -> list[str]:
     return [name for name, fails in failed.items() if fails]
 
 
-def score_faults(source: Scores, scores: Scores, nll: float) -> list[str]:
-    """The guards that need the models."""
-    failed = {
-        "sentiment": abs(scores["sentiment"] - source["sentiment"]) > SENTIMENT_DRIFT,
-        "fluency": nll > NLL_CEILING,
-    }
-    return [name for name, fails in failed.items() if fails]
+def drifts(source: Scores, scores: Scores) -> bool:
+    return abs(scores["sentiment"] - source["sentiment"]) > SENTIMENT_DRIFT

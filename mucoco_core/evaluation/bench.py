@@ -2,7 +2,6 @@
 
 import json
 import time
-from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,15 +11,18 @@ from typing import Any, NamedTuple
 import numpy as np
 from tqdm import tqdm
 
-from ..bounds import Bound
+from ..bounds import Bound, with_similarity_floor
 from ..corpora import read_ladders, read_table
+from ..planning import Plan, Planner, Solver
+from ..request import Request
 from ..result import Result
-from ..rewriter import Rewriter, Solver
+from ..rewriter import Rewriter
+from ..running import finish_each
 from ..solvers.guided import guided
 from .judges import Judges
 
 Report = dict[str, Any]
-Request = tuple[str, list[Bound]]
+Task = tuple[str, list[Bound]]
 RESAMPLES = 1000
 
 # For each goal: the score, the direction, and the moderate and tight thresholds.
@@ -86,12 +88,16 @@ class Runs(NamedTuple):
 
 @dataclass
 class Bench:
-    rewriter: Rewriter
+    load: Callable[[], Rewriter]
     data_folder: Path | None
     heldout: Path
     split: str
     limit: int | None
     cache: Path
+
+    @cached_property
+    def rewriter(self) -> Rewriter:
+        return self.load()
 
     @property
     def data(self) -> Path:
@@ -115,20 +121,35 @@ class Bench:
         count = min(len(rows), self.limit or len(rows))
         return [rows[index * len(rows) // count] for index in range(count)]
 
-    def open_requests(self, requests: list[Request]) -> list[Request]:
+    def open_requests(self, requests: list[Task]) -> list[Task]:
         """The requests that their source does not already meet."""
         return self.cut([
             (text, bounds) for text, bounds in requests
             if any(bound.shortfall(self.rewriter.score(text, text)) for bound in bounds)
         ])  # fmt: skip
 
-    def solve(self, requests: list[Request], name: str, solver: Solver = guided) -> Runs:
-        """Run and time a solver. Its outputs are kept in the cache folder, to be read."""
-        began = time.perf_counter()
-        results = [
-            deque(self.rewriter.run(text, bounds, solver, name), maxlen=1)[0]
-            for text, bounds in tqdm(requests, name, mininterval=5)
-        ]
+    def solve(
+        self,
+        requests: list[Task],
+        name: str,
+        solver: Solver = guided,
+        alone: bool = False,
+        translate: bool = False,
+    ) -> Runs:
+        """Run a solver, in batches unless it is timed `alone`. Outputs are kept, to be read."""
+
+        def plan(task: Task) -> Plan:
+            bounds = with_similarity_floor(task[1], translate)
+            request = Request(translate=translate)
+            return Planner(self.rewriter.models, request, bounds, solver).plan(task[0])
+
+        began, results = time.perf_counter(), []
+        batches = [[each] for each in requests] if alone else [requests]
+        outcomes = (outcome for batch in batches for outcome in finish_each(plan, batch))
+        for outcome in tqdm(outcomes, name, len(requests), mininterval=5):
+            if isinstance(outcome, ValueError):
+                raise outcome
+            results.append(outcome)
         runs = Runs(results, (time.perf_counter() - began) / len(results))
         fields = ("source", "text", "thresholds", "scores", "missed")
         lines = (json.dumps({field: getattr(each, field) for field in fields}) for each in results)

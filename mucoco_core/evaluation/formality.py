@@ -1,10 +1,9 @@
 """Formality and age rewrites under independent judges, on real sentences and on our own."""
 
-from ..limits import MAX_WORDS
-from .bench import Bench, Report, Request, moderate, percent
+from .bench import Bench, Report, Task, moderate, percent
 
 
-def _real(bench: Bench, goal: str) -> list[Request]:
+def _real(bench: Bench, goal: str) -> list[Task]:
     """Answers and e-mail that the crowd rated on the far side. Even rows tune, odd rows test."""
     sign = 1 if goal == "formal" else -1
     rows = bench.table("formality_pt16/dev")[bench.split == "test" :: 2]
@@ -13,11 +12,11 @@ def _real(bench: Bench, goal: str) -> list[Request]:
         for row in rows
         if row["domain"] in ("answers", "email")
         and sign * float(row["score"]) <= -0.5
-        and 3 <= len(row["text"].split()) <= MAX_WORDS
+        and len(row["text"].split()) >= 3
     ]
 
 
-def _judge(bench: Bench, name: str, requests: list[Request]) -> Report:
+def _judge(bench: Bench, name: str, requests: list[Task]) -> Report:
     runs, judges = bench.solve(bench.open_requests(requests), name), bench.judges
     (bound,) = requests[0][1]
     judge = judges.formality if bound.name == "formality" else judges.older

@@ -19,7 +19,8 @@ from transformers import (
 )
 
 from ..batching import in_batches
-from ..corpora import detokenise, read_table
+from ..corpora import read_table
+from ..identity.words import detokenise
 from ..packed import place
 from .acceptability import load_acceptability
 
@@ -30,14 +31,19 @@ LANGUAGE_MODEL = "openai-community/gpt2"
 BATCH = 16
 
 
-def _word_bigrams() -> HashingVectorizer:
-    return HashingVectorizer(ngram_range=(1, 2), token_pattern=r"\w+|[^\w\s]", alternate_sign=False)
+def fit_classifier(texts: list[str], labels: list[Any]) -> Any:
+    """A linear model over hashed word and bigram counts, in the manner of fastText."""
+    counts = HashingVectorizer(
+        ngram_range=(1, 2), token_pattern=r"\w+|[^\w\s]", alternate_sign=False
+    )
+    model = make_pipeline(counts, SGDClassifier("log_loss", alpha=1e-6, random_state=0))
+    return model.fit(texts, labels)
 
 
 class Judges:
     def __init__(self, data: Path, checkpoints: Path, device: torch.device) -> None:
         self.data, self.checkpoints, self.device = data, checkpoints, device
-        for loader in ("_hub", "_classifier", "_formality", "_acceptability"):
+        for loader in ("_hub", "classifier", "_formality", "_acceptability"):
             setattr(self, loader, cache(getattr(self, loader)))
 
     def _hub(self, name: str, kind: Any) -> tuple[Any, Any]:
@@ -49,15 +55,9 @@ class Judges:
             self.device
         )
 
-    def _classifier(self, table: str) -> Any:
-        """A linear model over hashed word and bigram counts, in the manner of fastText."""
+    def classifier(self, table: str) -> Any:
         rows = read_table(self.data, table)
-        model = make_pipeline(
-            _word_bigrams(), SGDClassifier("log_loss", alpha=1e-6, random_state=0)
-        )
-        return model.fit(
-            [detokenise(row["text"]) for row in rows], [int(row["label"]) for row in rows]
-        )
+        return fit_classifier([detokenise(r["text"]) for r in rows], [r["label"] for r in rows])
 
     def _formality(self) -> Any:
         rows = read_table(self.data, "formality_pt16/train")
@@ -69,10 +69,10 @@ class Judges:
         return load_acceptability(self.data, self.checkpoints, self.device)
 
     def positive(self, texts: list[str]) -> np.ndarray:
-        return self._classifier("yelp_li/train_substitute").predict(texts)
+        return self.classifier("yelp_li/train_substitute").predict(texts).astype(int)
 
     def older(self, texts: list[str]) -> np.ndarray:
-        return self._classifier("blog_age/train").decision_function(texts)
+        return self.classifier("blog_age/train").decision_function(texts)
 
     def formality(self, texts: list[str]) -> np.ndarray:
         """The crowd's rating, -3 to 3, as a ridge regression on character n-grams predicts it."""

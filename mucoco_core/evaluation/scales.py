@@ -16,7 +16,7 @@ from .bench import GOALS, Bench, Report, moderate, percent
 
 def _public(bench: Bench) -> Report:
     critics = bench.rewriter.models.critics
-    usim = bench.rewriter.models.by_name["similarity"].encoder
+    usim = bench.rewriter.models.usim.encoder
 
     def run(
         model: Callable[[list[str]], Tensor], rows: list[dict[str, str]], column: str = "text"

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from ..rewriter import Solver
+from ..planning import Solver
 from ..solvers.guided import guided
 from ..solvers.simplex import linear, simplex
 from .bench import Bench, Report, moderate, percent
@@ -18,7 +18,9 @@ SOLVERS |= {f"linear-{weight}": partial(linear, weight=weight) for weight in (0.
 
 def report(bench: Bench) -> Report:
     requests = bench.open_requests([(each.text, moderate(each.goal)) for each in bench.examples()])
-    runs = {name: bench.solve(requests, name, solver) for name, solver in SOLVERS.items()}
+    runs = {
+        name: bench.solve(requests, name, solver, alone=True) for name, solver in SOLVERS.items()
+    }
     plain = runs["plain"]
     return {
         name: each.summary()

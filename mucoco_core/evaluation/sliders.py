@@ -20,10 +20,12 @@ def report(bench: Bench) -> Report:
     results = bench.solve(requests, "sliders").results
     ladders = [results[at : at + len(SHARES)] for at in range(0, len(results), len(SHARES))]
     moves = [
-        before.bounds[0].sign * (after.scores[name] - before.scores[name]) / SCALES[name].travel
+        before.sentences[0].bounds[0].sign
+        * (after.scores[name] - before.scores[name])
+        / SCALES[name].travel
         for ladder in ladders
         for before, after in pairwise(ladder)
-        for name in [before.bounds[0].name]
+        for name in [before.sentences[0].bounds[0].name]
     ]
     return {
         "inputs": len(ladders),

@@ -39,7 +39,7 @@ class StockSampler:
     def __call__(self, search: Search, bounds: list[Bound], samples: int) -> Iterator[Step]:
         codes = promising_codes(search, bounds)
         self.steering = codes[[row % len(codes) for row in range(samples)]] @ self.network.codes
-        source = [BEGIN, *search.models.generator.tokens(search.source.text), END]
+        source = [BEGIN, *search.model.tokens(search.source.text), END]
         torch.manual_seed(0)
         outputs = self.model.generate(
             torch.tensor([source], device=codes.device),

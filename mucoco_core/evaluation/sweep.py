@@ -7,6 +7,7 @@ from time import perf_counter
 import numpy as np
 
 from ..bounds import SCALES, Bound
+from ..layout import find_sentences
 from ..result import Result, Step
 from ..solvers.guided import guided
 from ..solvers.search import Search
@@ -18,7 +19,7 @@ LEAST_SIMILARITY = 0.6
 
 def hypervolume(result: Result) -> float:
     """The share of the plane that the front dominates, from similarity 0.6 and the far end up."""
-    bound, area, reached = result.bounds[0], 0.0, 0.0
+    bound, area, reached = result.sentences[0].bounds[0], 0.0, 0.0
     scale = SCALES[bound.name]
     origin = scale.low if bound.sign > 0 else scale.high
     for each in sorted(result.front, key=lambda each: -each.scores["similarity"]):
@@ -44,9 +45,11 @@ def _separate(search: Search, bounds: list[Bound], seconds: float) -> Iterator[S
 
 
 def report(bench: Bench) -> Report:
-    requests = bench.open_requests([(each.text, moderate(each.goal)) for each in bench.examples()])
-    batched = bench.solve(requests, "sweep", _batched)
-    separate = bench.solve(requests, "separate", partial(_separate, seconds=batched.seconds))
+    examples = [each for each in bench.examples() if len(find_sentences(each.text)) == 1]
+    requests = bench.open_requests([(each.text, moderate(each.goal)) for each in examples])
+    batched = bench.solve(requests, "sweep", _batched, alone=True)
+    sliced = partial(_separate, seconds=batched.seconds)
+    separate = bench.solve(requests, "separate", sliced, alone=True)
 
     def describe(runs: Runs) -> Report:
         return {

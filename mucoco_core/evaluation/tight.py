@@ -1,8 +1,9 @@
 """Tight thresholds: `guided`, its ablations and the baselines, by misses and by time."""
 
 from functools import partial
+from statistics import mean
 
-from ..rewriter import Solver
+from ..planning import Solver
 from ..solvers.guided import guided
 from ..solvers.lagrangian import fixed_weights
 from ..solvers.sampling import fudge, rerank, unconstrained
@@ -23,13 +24,14 @@ def report(bench: Bench) -> Report:
     solvers |= {f"generate-{samples}": partial(stock, samples=samples) for samples in (8, 32)}
     requests = bench.open_requests([(each.text, tight(each.goal)) for each in bench.examples()])
     runs = {
-        name: bench.solve(requests, f"tight-{name}", solver) for name, solver in solvers.items()
+        name: bench.solve(requests, f"tight-{name}", solver, alone=True)
+        for name, solver in solvers.items()
     }
     return {
         name: each.summary()
         | {
             "time / guided's": round(each.seconds / runs["guided"].seconds, 2),
-            "mean nll": round(sum(result.best.nll for result in each.results) / len(requests), 2),
+            "mean nll": round(mean(s.best.nll for r in each.results for s in r.sentences), 2),
         }
         for name, each in runs.items()
     }

@@ -6,28 +6,35 @@ import numpy as np
 from sacrebleu.metrics import BLEU
 
 from ..bounds import Bound
-from ..corpora import detokenise
+from ..identity.words import detokenise
 from .bench import Bench, Report, percent
 
 # One setting for the whole set, chosen on `tune`. The key is the source's label.
 REQUESTS = {"0": [Bound("sentiment", 1, 4.0)], "1": [Bound("sentiment", -1, 2.0)]}
 
 
-def _normalise(text: str) -> str:
+def normalise(text: str) -> str:
     """The corpus is lower-case and tokenised, so every system is judged in one common form."""
     return detokenise(text.lower())
 
 
+def released_outputs(bench: Bench, rows: list[dict[str, str]]) -> dict[str, list[str]]:
+    released: dict[str, dict[str, str]] = defaultdict(dict)
+    for row in bench.table("yelp_li/outputs"):
+        released[row["system"]][row["source"]] = row["output"]
+    return {name: [outputs[row["text"]] for row in rows] for name, outputs in released.items()}
+
+
 def report(bench: Bench) -> Report:
     judges, rows = bench.judges, bench.cut(bench.table(f"yelp_li/{bench.split}"))
-    sources = [_normalise(row["text"]) for row in rows]
+    sources = [normalise(row["text"]) for row in rows]
     wanted = np.array([1 - int(row["label"]) for row in rows])
-    references = [[_normalise(row[f"ref{n}"]) for row in rows] for n in range(4)]
+    references = [[normalise(row[f"ref{n}"]) for row in rows] for n in range(4)]
     bleu = BLEU(lowercase=True, references=references)
     source_vectors = judges.vectors(sources)
 
     def judge(outputs: list[str]) -> Report:
-        texts = [_normalise(text) or "." for text in outputs]
+        texts = [normalise(text) or "." for text in outputs]
         right, fluent = judges.positive(texts) == wanted, judges.acceptable(texts)
         similar = (judges.vectors(texts) * source_vectors).sum(1)
         overlap = bleu.corpus_score(texts, None).score
@@ -41,7 +48,7 @@ def report(bench: Bench) -> Report:
         }
 
     def in_depth(outputs: list[str]) -> Report:
-        texts = [_normalise(text) for text in outputs]
+        texts = [normalise(text) for text in outputs]
         stars = percent((judges.stars(texts) > 3) == wanted)
         return judge(texts) | {
             "ACC by stars": stars,
@@ -50,10 +57,7 @@ def report(bench: Bench) -> Report:
 
     requests = [(text, REQUESTS[row["label"]]) for text, row in zip(sources, rows, strict=True)]
     runs = bench.solve(requests, "yelp")
-    released: dict[str, dict[str, str]] = defaultdict(dict)
-    for row in bench.table("yelp_li/outputs"):
-        released[row["system"]][row["source"]] = row["output"]
-    systems = {name: [outputs[row["text"]] for row in rows] for name, outputs in released.items()}
+    systems = released_outputs(bench, rows)
     everyone = [text for group in references for text in group]
     return {
         "guided": runs.summary() | in_depth(runs.texts),

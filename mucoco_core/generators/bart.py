@@ -1,13 +1,15 @@
 """BART with control codes in the decoder, so that one encoding of a source serves every code.
 
 The decoder loop is written out over the library's layers because the search needs what `generate`
-cannot do: all rows share one copy of the source, and each row resumes at its own position.
+cannot do: rows share one copy of their source, each row resumes at its own position, and the rows
+of many sources go through the linear layers as one batch.
 """
 
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import gelu, scaled_dot_product_attention
@@ -22,35 +24,74 @@ PROMPT = [END, BEGIN]  # how BART's decoder input starts
 HEADS = 12
 POSITION_OFFSET = 2  # BART leaves its first two position embeddings unused
 
-KeysValues = tuple[Tensor, Tensor]  # each (rows, heads, positions, width / heads)
-
 
 @dataclass
 class Memory:
     """Encoded sources as each decoder layer attends to them. One source serves any batch."""
 
-    layers: list[KeysValues]
+    layers: list[list[Tensor]]  # keys and values, (sources, heads, positions, width / heads)
     mask: Tensor  # (sources, 1, 1, positions)
 
-
-def _split_heads(states: Tensor) -> Tensor:
-    return states.unflatten(-1, (HEADS, -1)).transpose(1, 2)
-
-
-def _project(attention: Any, states: Tensor) -> KeysValues:
-    return _split_heads(attention.k_proj(states)), _split_heads(attention.v_proj(states))
+    def of(self, source: int, length: int) -> "Memory":
+        """One source's memory, without padding."""
+        layers = [[x[source, None, :, :length].clone() for x in pair] for pair in self.layers]
+        return Memory(layers, self.mask[source, None, ..., :length])
 
 
-def _attend(attention: Any, states: Tensor, seen: KeysValues, mask: Tensor) -> Tensor:
-    keys, values = seen
-    # With a single source, all rows fold into one row of queries.
-    queries = _split_heads(attention.q_proj(states).view(len(keys), -1, states.shape[-1]))
-    if queries.requires_grad:  # the fused kernel's backward pass is slow on short texts
-        logits = torch.where(mask, queries @ keys.mT * attention.scaling, -torch.inf)
+@dataclass
+class Group:
+    """Rows to decode that share a `Memory`."""
+
+    embeddings: Tensor  # (rows, tokens, width)
+    codes: Tensor  # (rows, slots)
+    memory: Memory
+    cache: Tensor | None = None  # from `empty_cache`; written in place
+    starts: list[int] | None = None  # where in the cache each row's tokens go
+
+    def __post_init__(self) -> None:
+        (rows, length, _), device = self.embeddings.shape, self.embeddings.device
+        starts = self.starts or [0] * rows
+        self.reach = max(starts) + length
+        places = torch.arange(self.reach, device=device)
+        self.positions = torch.tensor(starts, device=device)[:, None] + places[:length]
+        self.causal = places <= self.positions[:, None, :, None]
+        self.row = torch.arange(rows, device=device)[:, None]
+
+    def branch(self, parents: list[int]) -> None:
+        """Read the one row as a tree: each token follows its parent."""
+        sees = np.eye(len(parents), dtype=bool)
+        for node, parent in enumerate(parents[1:], 1):
+            sees[node] |= sees[parent]
+        self.causal = torch.from_numpy(sees).to(self.row.device)[None, None]
+        self.positions = self.causal[0].sum(-1) - 1
+
+    def attend_to_self(self, layer: int, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
+        rows = len(self.row)
+        seen: tuple[Tensor, ...] = _split_heads(keys, rows), _split_heads(values, rows)
+        if self.cache is not None:
+            for store, new in zip(self.cache[layer], seen, strict=True):
+                store[self.row, :, self.positions] = new.transpose(1, 2)
+            seen = self.cache[layer, :, :, :, : self.reach].unbind()
+        return _attend(queries, seen[0], seen[1], self.causal)
+
+
+def _split_heads(states: Tensor, rows: int) -> Tensor:
+    return states.view(rows, -1, HEADS, states.shape[-1] // HEADS).transpose(1, 2)
+
+
+def _attend(queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor) -> Tensor:
+    """Queries and the result are (tokens, width)."""
+    heads = _split_heads(queries, len(keys))  # with one source, all rows fold into one
+    if heads.requires_grad:  # the fused kernel's backward pass is slow on short texts
+        logits = torch.where(mask, heads @ keys.mT * heads.shape[-1] ** -0.5, -torch.inf)
         mixed = logits.softmax(-1) @ values
     else:
-        mixed = scaled_dot_product_attention(queries, keys, values, mask)
-    return attention.out_proj(mixed.transpose(1, 2).reshape(states.shape))
+        mixed = scaled_dot_product_attention(heads, keys, values, mask)
+    return mixed.transpose(1, 2).reshape(queries.shape)
+
+
+def _join(parts: list[Tensor]) -> Tensor:
+    return parts[0] if len(parts) == 1 else torch.cat(parts)
 
 
 class CodedBart(nn.Module):
@@ -85,41 +126,34 @@ class CodedBart(nn.Module):
 
     def encode(self, ids: Tensor, mask: Tensor) -> Memory:
         states = self.bart.encoder(input_ids=ids, attention_mask=mask).last_hidden_state
-        layers = [_project(layer.encoder_attn, states) for layer in self.bart.decoder.layers]
+        layers = [
+            [_split_heads(project(states), len(ids)) for project in (each.k_proj, each.v_proj)]
+            for each in (layer.encoder_attn for layer in self.bart.decoder.layers)
+        ]
         return Memory(layers, mask[:, None, None])
 
     def empty_cache(self, rows: int, room: int) -> Tensor:
         layers, _, width = self.codes.shape
         return self.table.new_zeros(layers, 2, rows, HEADS, room, width // HEADS)
 
-    def decode(
-        self,
-        embeddings: Tensor,  # (rows, tokens, width)
-        codes: Tensor,  # (rows, slots)
-        memory: Memory,
-        cache: Tensor | None = None,  # from `empty_cache`; written in place
-        starts: Tensor | None = None,  # (rows,): where in the cache each row's tokens go
-    ) -> Tensor:
-        decoder, device = self.bart.decoder, embeddings.device
-        rows, length, _ = embeddings.shape
-        positions = torch.arange(length, device=device).expand(rows, -1)
-        positions = positions if starts is None else positions + starts[:, None]
-        reach = length if starts is None else int(positions.max()) + 1
-        causal = torch.arange(reach, device=device) <= positions[:, None, :, None]
-        row = torch.arange(rows, device=device)[:, None]
-        placed = embeddings + decoder.embed_positions.weight[positions + POSITION_OFFSET]
-        states = decoder.layernorm_embedding(placed)
-        steering = (codes @ self.codes).to(states.dtype)  # (layers, rows, width)
+    def decode(self, groups: list[Group]) -> list[Tensor]:
+        """The last hidden states of each group, (rows, tokens, width)."""
+        decoder, sizes = self.bart.decoder, [group.positions.numel() for group in groups]
+        embeddings = _join([group.embeddings.flatten(0, 1) for group in groups])  # (tokens, width)
+        positions = _join([group.positions.flatten() for group in groups]) + POSITION_OFFSET
+        codes = _join([each.codes.repeat_interleave(each.positions.shape[1], 0) for each in groups])
+        states = decoder.layernorm_embedding(embeddings + decoder.embed_positions.weight[positions])
         for index, layer in enumerate(decoder.layers):
-            states = states + steering[index, :, None]
-            seen = _project(layer.self_attn, states)
-            if cache is not None:
-                for store, new in zip(cache[index], seen, strict=True):
-                    store[row, :, positions] = new.transpose(1, 2)
-                seen = cache[index, 0, :, :, :reach], cache[index, 1, :, :, :reach]
-            states = states + _attend(layer.self_attn, states, seen, causal)
-            states = layer.self_attn_layer_norm(states)
-            states = states + _attend(layer.encoder_attn, states, memory.layers[index], memory.mask)
-            states = layer.encoder_attn_layer_norm(states)
+            states = states + (codes @ self.codes[index]).to(states.dtype)
+            own, source = layer.self_attn, layer.encoder_attn
+            split = [each(states).split(sizes) for each in (own.q_proj, own.k_proj, own.v_proj)]
+            mixed = [g.attend_to_self(index, *qkv) for g, *qkv in zip(groups, *split, strict=True)]
+            states = layer.self_attn_layer_norm(states + own.out_proj(_join(mixed)))
+            mixed = []
+            for group, queries in zip(groups, source.q_proj(states).split(sizes), strict=True):
+                keys, values = group.memory.layers[index]
+                mixed.append(_attend(queries, keys, values, group.memory.mask))
+            states = layer.encoder_attn_layer_norm(states + source.out_proj(_join(mixed)))
             states = layer.final_layer_norm(states + layer.fc2(gelu(layer.fc1(states))))
-        return states  # (rows, tokens, width)
+        parts = zip(states.split(sizes), groups, strict=True)
+        return [each.view(group.embeddings.shape) for each, group in parts]

@@ -1,7 +1,9 @@
-"""Control codes: the level of each attribute that the paraphraser is asked to write at."""
+"""How G is told what is wanted: control codes for the paraphraser, and words for other models."""
 
 import torch
 from torch import Tensor
+
+from ..bounds import PROBABILITY, Bound
 
 # The score that text written under each code is meant to have.
 LEVELS = {
@@ -10,6 +12,11 @@ LEVELS = {
     "age": (0.1, 0.9),
 }
 SLOTS = [(name, level) for name, scores in LEVELS.items() for level in range(len(scores))]
+WORDING = {  # for at most, and for at least
+    "formality": ("casual, like a text message", "formal, like a business letter"),
+    "sentiment": ("very negative", "very positive"),
+    "age": ("worded as a young person would", "worded as an older person would"),
+}
 
 Code = dict[str, int]  # attribute -> index into its levels; an absent attribute is left as it is
 
@@ -17,3 +24,13 @@ Code = dict[str, int]  # attribute -> index into its levels; an absent attribute
 def encode_codes(codes: list[Code], device: torch.device) -> Tensor:
     rows = [[float(code.get(name) == level) for name, level in SLOTS] for code in codes]
     return torch.tensor(rows, device=device)  # (codes, slots)
+
+
+def describe(bounds: list[Bound]) -> str:
+    """The request as a prompt's `{style}`. A classifier is described by its name."""
+    phrases = [
+        WORDING.get(bound.name, (f"not {bound.name}", bound.name))[bound.sign > 0]
+        for bound in bounds
+        if bound.name in WORDING or bound.kind == PROBABILITY
+    ]
+    return f"so that it is {' and '.join(phrases)}" if phrases else ""

@@ -1,24 +1,28 @@
-"""The paraphraser G, and G conditioned on one source."""
+"""The shipped paraphraser G, and G conditioned on one source."""
 
-from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate, pairwise
 from pathlib import Path
 
 import torch
 from torch import Tensor
-from torch.nn.functional import cross_entropy
 
 from ..batching import pad
 from ..packed import pack, place
+from ..pooling import pooled
 from ..pretrained import PARAPHRASER_BASE, load_tokenizer
-from .bart import BEGIN, END, PROMPT, CodedBart
+from .bart import BEGIN, END, PROMPT, CodedBart, Group, Memory
+from .base import Conditioned, Generator, Rows, Tokens
+from .codes import encode_codes
 
-Tokens = list[int]
 NEVER_WRITTEN = [0, 1, 3]  # <s>, <pad>, <unk>
+NLL_CEILING = 1.8
+HEAD_ROWS = 160  # logits over the whole vocabulary stay in the CPU's cache in batches of this size
 
 
-class Paraphraser:
+class Paraphraser(Generator):
+    """Its methods over lists are the operations that searches pool."""
+
     def __init__(self, weights: Path, device: torch.device) -> None:
         self.device = device
         self.tokenizer = load_tokenizer(PARAPHRASER_BASE)
@@ -31,45 +35,51 @@ class Paraphraser:
         place(self.network, device)
         self.spell = cache(lambda token: self.tokenizer.decode([token]))
 
+    def condition(self, source: str, style: str = "") -> "Paraphrases":
+        return Paraphrases(self, source)
+
     def tokens(self, text: str) -> Tokens:
         return self.tokenizer.encode(f" {text}", add_special_tokens=False).ids
 
-    def text(self, tokens: Tokens) -> str:
-        return self.tokenizer.decode(tokens).strip()
+    def encode(self, sources: list[Tokens]) -> list[Memory]:
+        memory = self.network.encode(*pad(sources, self.device))
+        return [memory.of(index, len(source)) for index, source in enumerate(sources)]
 
-    def spans(self, tokens: Tokens) -> list[tuple[int, int]]:
-        """Where each token lies in `text(tokens)`; approximate after a character split in bytes."""
-        spelled = [self.spell(token) for token in tokens]
-        whole = "".join(spelled)
-        return list(
-            pairwise(accumulate(map(len, spelled), initial=len(whole.lstrip()) - len(whole)))
-        )
+    def predict(self, groups: list[Group]) -> list[tuple[Tensor, Tensor]]:
+        """Each group's states, and their logits over the shortlist."""
+        states = self.network.decode(groups)
+        flat = [each.flatten(0, 1) for each in states]
+        logits = self.short_head(torch.cat(flat)).split([len(each) for each in flat])
+        return [(a, b.unflatten(0, a.shape[:2])) for a, b in zip(states, logits, strict=True)]
+
+    def losses(self, jobs: list[tuple[Group, Tensor]]) -> list[Tensor]:
+        """A job is a tree of tokens, and pairs of a node and a next token. Gives their losses."""
+        trees = [each[0] for each in self.network.decode([group for group, _ in jobs])]
+        starts = accumulate(map(len, trees), initial=0)
+        nodes = torch.cat([pairs[:, 0] + at for (_, pairs), at in zip(jobs, starts, strict=False)])
+        targets, states = torch.cat([pairs[:, 1] for _, pairs in jobs]), torch.cat(trees)
+        losses, done = torch.zeros(len(nodes), device=self.device), 0
+        for rows in states.chunk(-(-len(states) // HEAD_ROWS)):
+            logits, here = self.full_head(rows), (nodes >= done) & (nodes < done + len(rows))
+            totals = torch.cat([each.float().logsumexp(1) for each in logits.split(8)])
+            own = nodes[here] - done
+            losses[here], done = totals[own] - logits[own, targets[here]], done + len(rows)
+        return list(losses.split([len(pairs) for _, pairs in jobs]))
 
 
-@dataclass
-class Rows:
-    """Outputs being written side by side, each with its own code and at its own position."""
-
-    tokens: list[Tokens]
-    codes: Tensor  # (rows, slots)
-    cache: Tensor
-
-    def select(self, rows: list[int]) -> "Rows":
-        return Rows(
-            [list(self.tokens[row]) for row in rows], self.codes[rows], self.cache[:, :, rows]
-        )
-
-
-class Conditioned:
-    """p(y | source). The source is encoded once.
+class Paraphrases(Conditioned):
+    """The source is encoded once.
 
     Proposals use a short `vocabulary`: the shortlist and the source's own tokens. `nll` uses all.
     """
 
+    end, coded = END, True
+
     def __init__(self, model: Paraphraser, source: str) -> None:
         self.model, self.network, self.device = model, model.network, model.device
+        self.spell = model.spell
         tokens = model.tokens(source.lower() if source.isupper() else source)
-        self.memory = self.network.encode(*pad([[BEGIN, *tokens, END]], self.device))
+        (self.memory,) = pooled(model.encode, [[BEGIN, *tokens, END]])
         self.longest = int(1.6 * len(tokens)) + 12
         casings = f"{source} {source.lower()} {source.title()}"
         own = torch.tensor(model.tokens(casings), device=self.device).unique()
@@ -77,55 +87,68 @@ class Conditioned:
         self._extra_head = self.network.table[extra]
         self.vocabulary = torch.cat([model.shortlist, extra])
 
-    def _logits(self, states: Tensor) -> Tensor:
-        return torch.cat([self.model.short_head(states), states @ self._extra_head.T], -1).float()
+    def tokens(self, text: str) -> Tokens:
+        return self.model.tokens(text)
 
-    def log_probs(self, states: Tensor) -> Tensor:
-        """Next-token log-probabilities, (..., vocabulary)."""
-        return self._logits(states).log_softmax(-1)
+    def text(self, tokens: Tokens) -> str:
+        return self.model.tokenizer.decode(tokens).strip()
+
+    def spans(self, tokens: Tokens) -> list[tuple[int, int]]:
+        spelled = [self.spell(token) for token in tokens]  # approximate after a split character
+        whole = "".join(spelled)
+        return list(
+            pairwise(accumulate(map(len, spelled), initial=len(whole.lstrip()) - len(whole)))
+        )
+
+    def _widen(self, states: Tensor, shortlisted: Tensor) -> Tensor:
+        return torch.cat([shortlisted, states @ self._extra_head.T], -1).float()
+
+    def _predict(self, group: Group) -> Tensor:
+        return self._widen(*pooled(self.model.predict, [group])[0]).log_softmax(-1)
 
     def read(self, drafts: list[Tokens], codes: Tensor) -> tuple[Rows, Tensor]:
-        """Read drafts in one pass. Also returns the state before each token and before the end."""
         ids, _ = pad([PROMPT + draft for draft in drafts], self.device)
         cache = self.network.empty_cache(len(drafts), max(self.longest + len(PROMPT), ids.shape[1]))
-        states = self.network.decode(self.network.table[ids], codes, self.memory, cache)
-        return Rows([list(draft) for draft in drafts], codes, cache), states[:, len(PROMPT) - 1 :]
+        log_probs = self._predict(Group(self.embed(ids), codes, self.memory, cache))
+        rows = Rows([list(draft) for draft in drafts], codes, cache)
+        return rows, log_probs[:, len(PROMPT) - 1 :]
+
+    def select(self, rows: Rows, indices: list[int]) -> Rows:
+        tokens = [list(rows.tokens[index]) for index in indices]
+        return Rows(tokens, rows.codes[indices], rows.cache[:, :, indices])
 
     def advance(self, rows: Rows) -> Tensor:
-        """Feed each row its newest token, and return the log-probabilities of the next."""
-        newest = [[tokens[-1], len(PROMPT) + len(tokens) - 1] for tokens in rows.tokens]
-        ids, starts = torch.tensor(newest, device=self.device).T
-        embeddings = self.network.table[ids[:, None]]
-        states = self.network.decode(embeddings, rows.codes, self.memory, rows.cache, starts)
-        return self.log_probs(states[:, 0])  # (rows, vocabulary)
+        newest = torch.tensor([tokens[-1:] for tokens in rows.tokens], device=self.device)
+        starts = [len(PROMPT) + len(tokens) - 1 for tokens in rows.tokens]
+        group = Group(self.embed(newest), rows.codes, self.memory, rows.cache, starts)
+        return self._predict(group)[:, 0]
 
     def nll(self, texts: list[str]) -> Tensor:
-        """The objective: mean per-token negative log-likelihood, without control codes."""
-        ids, mask = pad([[*PROMPT, *self.model.tokens(text), END] for text in texts], self.device)
-        codes = self.network.codes.new_zeros(len(texts), self.network.codes.shape[1])
-        states = self.network.decode(self.network.table[ids[:, :-1]], codes, self.memory)
-        real = mask[:, len(PROMPT) :]
-        logits = self.model.full_head(states[:, len(PROMPT) - 1 :][real])  # (tokens, all)
-        # A few rows at a time stay in the CPU's cache.
-        chunks = zip(logits.split(8), ids[:, len(PROMPT) :][real].split(8), strict=True)
-        losses = torch.zeros_like(real, dtype=torch.float)
-        losses[real] = torch.cat([cross_entropy(a.float(), b, reduction="none") for a, b in chunks])
-        return losses.sum(1) / real.sum(1)
+        """Candidates share most of their beginnings, so they are read as one tree of prefixes."""
+        nodes = {(at - 1, token): at for at, token in enumerate(PROMPT)}  # by parent and token
+        pairs, outputs = [], [[*self.tokens(text), END] for text in texts]
+        for output in outputs:
+            node = len(PROMPT) - 1
+            for token in output:
+                pairs.append((node, token))
+                node = node if token == END else nodes.setdefault((node, token), len(nodes))
+        ids = torch.tensor([[token for _, token in nodes]], device=self.device)
+        group = Group(self.embed(ids), encode_codes([{}], self.device), self.memory)
+        group.branch([parent for parent, _ in nodes])
+        (losses,) = pooled(self.model.losses, [(group, ids.new_tensor(pairs))])
+        return torch.stack([each.mean() for each in losses.split([len(o) for o in outputs])])
 
-    @torch.enable_grad()
-    def nll_gradient(self, columns: list[list[int]], codes: Tensor) -> list[Tensor]:
-        """The gradient of the mean NLL at one-hot outputs, each (length, vocabulary).
+    def ceiling(self, start: float) -> float:
+        return NLL_CEILING
 
-        Outputs are given as columns of `vocabulary`. A token counts twice: as the target at its
-        own position, and as the decoder's input at the next.
-        """
-        end = int((self.vocabulary == END).nonzero())
-        targets, mask = pad([[*row, end] for row in columns], self.device)
-        embeddings = self.network.table[self.vocabulary[targets[:, :-1]]].requires_grad_()
-        prompt = self.network.table[PROMPT].expand(len(columns), -1, -1)
-        states = self.network.decode(torch.cat([prompt, embeddings], 1), codes, self.memory)
-        shares = mask / mask.sum(1, keepdim=True)
-        costs = -self.log_probs(states[:, len(PROMPT) - 1 :]) * shares[..., None]
-        (as_input,) = torch.autograd.grad(costs.gather(-1, targets[..., None]).sum(), embeddings)
-        gradients = costs[:, :-1].detach() + self._logits(as_input)  # the table is tied
-        return [each[: len(row)].clone() for each, row in zip(gradients, columns, strict=True)]
+    def relaxed(self, embeddings: Tensor, codes: Tensor) -> Tensor:
+        prompt = self.network.table[PROMPT].expand(len(embeddings), -1, -1)
+        group = Group(torch.cat([prompt, embeddings], 1), codes, self.memory)
+        logits = self._widen(*self.model.predict([group])[0])
+        return logits[:, len(PROMPT) - 1 :].log_softmax(-1)
+
+    def embed(self, tokens: Tensor) -> Tensor:
+        return self.network.table[tokens]
+
+    def unembed(self, vectors: Tensor) -> Tensor:
+        return self._widen(vectors, self.model.short_head(vectors))  # the table is tied

@@ -7,9 +7,8 @@ import torch
 from torch import Tensor
 
 from ..bounds import Bound
-from ..generators.bart import END
+from ..generators.base import Tokens
 from ..generators.decoding import finish, gumbel
-from ..generators.paraphraser import Tokens
 from .search import Search
 
 ALTERNATIVES = 10  # tokens considered at each position
@@ -52,8 +51,8 @@ def propose_edits(
     """
     model = search.model
     codes = torch.stack([parent.code for parent in parents])
-    read, states = model.read([parent.tokens for parent in parents], codes)
-    top, columns = model.log_probs(states).topk(ALTERNATIVES)  # (parents, positions, choices)
+    read, log_probs = model.read([parent.tokens for parent in parents], codes)
+    top, columns = log_probs.topk(ALTERNATIVES)  # (parents, positions, choices)
     ranked = []
     for index, parent in enumerate(parents):
         length = len(parent.tokens) + 1
@@ -67,7 +66,7 @@ def propose_edits(
     chosen: list[tuple[int, int, int]] = []
     crowding: Counter[tuple[int, ...]] = Counter()
     for _, index, at, token in sorted(ranked, reverse=True):
-        draft = [*parents[index].tokens, END]
+        draft = [*parents[index].tokens, model.end]
         before = tuple(draft[:at])
         if (
             token == draft[at]
@@ -80,6 +79,9 @@ def propose_edits(
         chosen.append((index, at, token))
         if len(chosen) == count:
             break
-    rows = read.select([index for index, _, _ in chosen])
+    if not chosen:
+        return []
+    rows = model.select(read, [index for index, _, _ in chosen])
     rows.tokens = [[*parents[index].tokens[:at], token] for index, at, token in chosen]
-    return finish(model, rows, tails=[parents[index].tokens[at:] for index, at, _ in chosen])
+    tails = [parents[index].tokens[at:] for index, at, _ in chosen]
+    return finish(model, rows, search.chooser(), tails)

@@ -11,7 +11,7 @@ from itertools import cycle
 from torch import Tensor
 
 from ..archive import Candidate
-from ..bounds import Bound
+from ..bounds import NUMBER, PROBABILITY, Bound
 from ..generators.decoding import sampler, write
 from ..result import Step
 from .edits import Parent, propose_edits
@@ -21,7 +21,7 @@ from .search import Search, violations
 from .steering import promising_codes
 
 ITERATIONS = 10
-PATIENCE = 2  # iterations with no better answer, once there is one, before the search ends
+PATIENCE = 1  # iterations with no better answer, once there is one, before the search ends
 FIRST_DRAFTS = 6
 LEADERS = 2
 EDITS = 8
@@ -42,11 +42,19 @@ def rank(search: Search, bounds: list[Bound], multipliers: Multipliers) -> list[
     return sorted(archive.candidates, key=lagrangian)
 
 
-def draft(search: Search, codes: Tensor, count: int) -> None:
+def draft(search: Search, codes: Tensor, count: int) -> list[Candidate]:
     """Write the likeliest output under each code, and fill the batch with samples."""
     temperatures = [0.0 if row < len(codes) else TEMPERATURE for row in range(count)]
     rows = codes[[row % len(codes) for row in range(count)]]
-    search.evaluate(write(search.model, rows, sampler(temperatures, search.rng)))
+    return search.evaluate(
+        write(search.model, rows, search.chooser(sampler(temperatures, search.rng)))
+    )
+
+
+def _likeliest_first(codes: Tensor, drafts: list[Candidate], ranking: list[Candidate]) -> Tensor:
+    """The two codes whose own drafts rank highest."""
+    places = [ranking.index(each) for each in drafts[: len(codes)]]
+    return codes[sorted(range(len(places)), key=places.__getitem__)[:2] or [0]]
 
 
 def as_parent(
@@ -57,8 +65,8 @@ def as_parent(
     multipliers: Multipliers,
 ) -> Parent:
     weights = multipliers.weights(violations(bounds, candidate))
-    pulling = {bound: weights[bound.key] for bound in bounds if weights[bound.key]}
-    return Parent(search.models.generator.tokens(candidate.text), code, pulling)
+    pulling = {bound: weights[bound.key] for bound in search.smooth(bounds) if weights[bound.key]}
+    return Parent(search.model.tokens(candidate.text), code, pulling)
 
 
 def guided(
@@ -71,6 +79,7 @@ def guided(
 ) -> Iterator[Step]:
     multipliers = multipliers or Multipliers(STEP, DAMPING)
     multipliers.update(violations(bounds, search.source))  # the source is the first iterate
+    search.restyle(bounds)
     codes = promising_codes(search, bounds)
     turns = cycle(codes)
     tried: set[tuple[int, ...]] = set()
@@ -80,7 +89,9 @@ def guided(
         if parents:
             search.evaluate(propose_edits(search, parents, EDITS, tried))
         else:
-            draft(search, codes, max(FIRST_DRAFTS, len(codes)))
+            drafts = draft(search, codes, max(FIRST_DRAFTS, len(codes)))
+            if any(bound.kind in (PROBABILITY, NUMBER) for bound in bounds):
+                turns = cycle(_likeliest_first(codes, drafts, rank(search, current, multipliers)))
         leaders = rank(search, current, multipliers)[:LEADERS]
         multipliers.update(violations(current, leaders[0]))
         steering = current if gradients else []

@@ -6,9 +6,9 @@ import torch
 from torch import Tensor
 from torch.nn.functional import logsigmoid
 
-from ..bounds import SCALES, Bound
+from ..bounds import Bound
+from ..generators.base import Rows
 from ..generators.decoding import sampler, write
-from ..generators.paraphraser import Rows
 from ..result import Step
 from .guided import draft
 from .search import Search
@@ -28,9 +28,10 @@ def unconstrained(search: Search, bounds: list[Bound], iterations: int = 1) -> I
 
 def rerank(search: Search, bounds: list[Bound], iterations: int = 2) -> Iterator[Step]:
     """Write batches under the codes, then pick."""
+    search.restyle(bounds)
     codes = promising_codes(search, bounds)
     rows = codes[[row % len(codes) for row in range(RERANK_BATCH)]]
-    choose = sampler([RERANK_TEMPERATURE] * RERANK_BATCH, search.rng)
+    choose = search.chooser(sampler([RERANK_TEMPERATURE] * RERANK_BATCH, search.rng))
     for iteration in range(iterations):
         if iteration == 0:
             draft(search, codes, RERANK_BATCH)
@@ -52,12 +53,10 @@ def fudge(search: Search, bounds: list[Bound], iterations: int = 2) -> Iterator[
         tokens = search.model.vocabulary[columns].tolist()
         raws = critics.forecast([search.text_of([*rows.tokens[0], token]) for token in tokens])
         for bound in forecast:
-            margin = raws[:, critics.names.index(bound.name)] - SCALES[bound.name].raw(
-                bound.threshold
-            )
+            margin = raws[:, critics.names.index(bound.name)] - bound.scale.raw(bound.threshold)
             top = top + FUDGE_STRENGTH * logsigmoid(2 * bound.sign * margin)
         return columns[top.argmax(0, keepdim=True)]
 
     for code in torch.split(promising_codes(search, bounds), 1)[:iterations]:
-        written = search.evaluate(write(search.model, code, choose))
+        written = search.evaluate(write(search.model, code, search.chooser(choose)))
         yield search.report(written[0] if written else search.source, bounds)

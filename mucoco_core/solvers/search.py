@@ -2,18 +2,23 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 import torch
 from torch import Tensor
 
 from ..archive import Archive, Candidate
-from ..bounds import SCALES, Bound
-from ..constraints.base import Gradient
+from ..bounds import Bound, kept
+from ..constraints.base import Differentiable, Gradient
 from ..constraints.bridge import carry
-from ..constraints.guards import score_faults, text_faults
-from ..generators.paraphraser import Conditioned, Tokens
+from ..constraints.referee import Referee
+from ..generators.base import Conditioned, Tokens
+from ..generators.codes import describe
+from ..generators.decoding import Chooser, greedy, pinning
 from ..models import Models
+from ..request import Request
 from ..result import Step
+from ..verbatim import EMOJI, VERBATIM, find_pins
 from .lagrangian import Multipliers, Violations
 
 SCORING_BATCH = 16
@@ -24,63 +29,129 @@ def violations(bounds: list[Bound], candidate: Candidate) -> Violations:
 
 
 class Search:
-    def __init__(self, models: Models, source: str, seed: int, known: Iterable[Candidate]) -> None:
-        self.models, self.text_of = models, models.generator.text
-        self.model = Conditioned(models.generator, source)
+    """`objective` gives `nll`, and `model` proposes. They differ only after `restyle`."""
+
+    def __init__(
+        self,
+        models: Models,
+        text: str,
+        bounds: list[Bound],
+        request: Request,
+        known: list[Candidate],
+    ) -> None:
+        self.models, self.original, self.style = models, text, describe(bounds)
+        self.panel = models.panel(request.translate, kept(bounds))
         self.step = 0  # stamped on the candidates found next
-        self.found = {candidate.text: candidate for candidate in known}
+        self.found: dict[str, Candidate] = {}
         # A resumed search must not draw the same samples again.
-        self.rng = torch.Generator().manual_seed(seed + len(self.found))
+        self.rng = torch.Generator().manual_seed(request.seed + len(known))
         self._gradients: dict[tuple[str, str], Gradient] = {}
-        if source not in self.found:
-            # Exact, so that rounding cannot make the source miss `similarity >= 1`.
-            scores = models.score([source])[0] | {"similarity": 1.0, "wmd": 0.0}
-            self.found[source] = Candidate(source, scores, self.model.nll([source]).item(), 0)
-        self.source = self.found[source]
+        self.objective: Conditioned
+        if request.translate:
+            closed = re.sub(r" ?[,:;]$", ".", text)  # translators know only whole sentences
+            self.objective = translations = models.translator.condition(closed)
+            starts = (
+                [known[0].text] if known else [*map(self._ended, translations.beams())] or [text]
+            )
+        else:
+            self.objective, starts = models.generator.condition(text, self.style), [text]
+        self.model, self.translating = self.objective, request.translate
+        self._begin(starts[0], find_pins(text, request.keep_words))
+        self._resume(known)
+        self.consider(starts[1:])
+
+    def _begin(self, start: str, pins: list[str]) -> None:
+        (scores,) = self.panel.score([start], self.original, start)
+        if not self.translating:  # exact, so that rounding cannot make it miss `similarity >= 1`
+            scores |= {"similarity": 1.0, "wmd": 0.0}
+        first = Candidate(start, scores, self.objective.nll([start]).item(), 0)
+        self.referee = Referee(
+            first, self.original * self.translating, pins, self.objective.ceiling(first.nll),
+            self.models.lexicon, self.models.meaning,
+        )  # fmt: skip
+        self.found[start] = self.source = replace(first, faults=(*self.referee.start_faults,))
+        self.pins = [*dict.fromkeys(pins + VERBATIM.findall(start) + EMOJI.findall(start))]
+
+    def _resume(self, known: list[Candidate]) -> None:
+        """Candidates from a request with other scores or pins are judged again."""
+        for each in known:
+            pinned = "keep_words" in self.referee.own_faults(each.text)
+            if each.scores.keys() == self.source.scores.keys() and pinned == (
+                "keep_words" in each.faults
+            ):
+                self.found[each.text] = each
+            else:
+                self.step = each.step
+                self.consider([each.text])
+        self.source = self.found[self.source.text]
+
+    def restyle(self, bounds: list[Bound]) -> None:
+        """Let the paraphraser propose, if a translation misses more than closeness."""
+        missed = {bound.name for bound in bounds if bound.shortfall(self.source.scores)}
+        if self.translating and missed - {"similarity", "wmd"}:
+            self.model = self.models.generator.condition(self.source.text, self.style)
 
     def archive(self, bounds: list[Bound]) -> Archive:
         return Archive(list(self.found.values()), bounds)
 
+    def chooser(self, choose: Chooser = greedy) -> Chooser:
+        return pinning(self.model, self.pins, choose)
+
+    def text_of(self, tokens: Tokens) -> str:
+        return self._ended(self.model.text(tokens))
+
+    def _ended(self, text: str) -> str:
+        """A line that leads on to the next still ends in its comma or colon."""
+        ending = self.original[-1]
+        return text.rstrip(".!,:;") + ending if text and ending in ",:;" else text
+
     def evaluate(self, outputs: list[Tokens]) -> list[Candidate]:
-        """Score outputs exactly as text, and archive them. Empty ones are left out."""
-        texts = [text for text in map(self.text_of, outputs) if text]
+        return self.consider(map(self.text_of, outputs))
+
+    def consider(self, texts: Iterable[str]) -> list[Candidate]:
+        """Score texts exactly, and archive them. Empty ones are left out."""
+        texts = [text for text in texts if text]
         new = sorted({text for text in texts if text not in self.found}, key=lambda t: (len(t), t))
         for start in range(0, len(new), SCORING_BATCH):
             self._score(new[start : start + SCORING_BATCH])
         return [self.found[text] for text in texts]
 
     def _score(self, texts: list[str]) -> None:
-        source = self.source
-        scored = zip(
-            self.models.score(texts, source.text), self.model.nll(texts).tolist(), strict=True
-        )
-        for text, (scores, nll) in zip(texts, scored, strict=True):
-            faults = text_faults(source.text, text, self.models.lexicon)
-            faults += score_faults(source.scores, scores, nll)
-            self.found[text] = Candidate(text, scores, nll, self.step, tuple(faults))
+        scores = self.panel.score(texts, self.original, self.source.text)
+        scored = list(zip(texts, scores, self.objective.nll(texts).tolist(), strict=True))
+        faults = self.referee.judge(scored)
+        self.found |= {each[0]: Candidate(*each, self.step, faults[each[0]]) for each in scored}
+
+    def smooth(self, bounds: list[Bound]) -> list[Bound]:
+        """The bounds that have a gradient."""
+        return [b for b in bounds if isinstance(self.panel.by_name[b.name], Differentiable)]
+
+    def _constraint(self, bound: Bound) -> Differentiable:
+        constraint = self.panel.by_name[bound.name]
+        assert isinstance(constraint, Differentiable)
+        return constraint
 
     def gradients(self, bound: Bound, texts: list[str]) -> list[Gradient]:
         """The gradient of the bound's raw value at each text."""
         name = bound.name
         if new := [text for text in dict.fromkeys(texts) if (name, text) not in self._gradients]:
-            gradients = self.models.by_name[name].gradients(self.source.text, new, name)
+            gradients = self._constraint(bound).gradients(self.original, new, name)
             self._gradients.update(zip([(name, text) for text in new], gradients, strict=True))
         return [self._gradients[name, text] for text in texts]
 
     def forget(self) -> None:
         """Drop the gradients and the source's encoding, to time a run that caches nothing."""
         self._gradients.clear()
-        self.model = Conditioned(self.models.generator, self.source.text)
+        self.model = self.objective = self.models.generator.condition(self.original, self.style)
 
     def slope(self, bound: Bound, tokens: Tokens) -> Tensor:
         """The gradient of the bound's violation at each of G's positions, (tokens, width)."""
         (gradient,) = self.gradients(bound, [self.text_of(tokens)])
-        carried = carry(gradient, self.models.generator.spans(tokens))
-        return -bound.sign / SCALES[bound.name].spread * carried
+        return -bound.sign / bound.scale.spread * carry(gradient, self.model.spans(tokens))
 
     def embed(self, bound: Bound, tokens: list[int]) -> Tensor:
         """G's tokens in the space that `slope` lives in, (tokens, width)."""
-        return self.models.bridges[self.models.by_name[bound.name].encoder].embed(tokens)
+        return self.models.bridge(self._constraint(bound).encoder, self.model.spell).embed(tokens)
 
     def report(
         self, current: Candidate, bounds: list[Bound], multipliers: Multipliers | None = None

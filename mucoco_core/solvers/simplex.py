@@ -10,10 +10,13 @@ only on the tokens, so caching it changes nothing but the time.
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+import torch
 from torch import Tensor
 
 from ..archive import Candidate
+from ..batching import pad
 from ..bounds import Bound
+from ..generators.base import Conditioned
 from ..generators.decoding import write
 from ..result import Step
 from .lagrangian import Multipliers, fixed_weights
@@ -34,14 +37,27 @@ Output = tuple[int, ...]  # a column of G's vocabulary for each position
 NLL = "nll"
 
 
+@torch.enable_grad()
+def nll_gradients(model: Conditioned, outputs: list[Output], codes: Tensor) -> list[Tensor]:
+    """The gradient of the mean NLL at one-hot outputs, each (length, vocabulary).
+
+    A token counts twice: as the target at its own position, and as the input at the next.
+    """
+    targets, mask = pad([[*each, model.column(model.end) or 0] for each in outputs], model.device)
+    embeddings = model.embed(model.vocabulary[targets[:, :-1]]).requires_grad_()
+    costs = -model.relaxed(embeddings, codes) * (mask / mask.sum(1, keepdim=True))[..., None]
+    (as_input,) = torch.autograd.grad(costs.gather(-1, targets[..., None]).sum(), embeddings)
+    gradients = costs[:, :-1].detach() + model.unembed(as_input)
+    return [each[: len(row)].clone() for each, row in zip(gradients, outputs, strict=True)]
+
+
 @dataclass
 class Row:
     logits: Tensor  # (length, vocabulary); y is their softmax
     multipliers: Multipliers
 
     def output(self) -> Output:
-        # Column 0 is the end token, which only follows the last position.
-        return tuple((self.logits[:, 1:].max(-1).indices + 1).tolist())
+        return tuple(self.logits.max(-1).indices.tolist())
 
     def descend(self, gradient: Tensor) -> None:
         clip = (GRADIENT_NORM / gradient.norm()).clamp(max=1.0)
@@ -63,7 +79,7 @@ class Relaxation:
     def prepare(self, outputs: list[Output]) -> None:
         if new := [output for output in outputs if output not in self.terms]:
             codes = self.code.expand(len(new), -1)
-            gradients = self.search.model.nll_gradient([list(each) for each in new], codes)
+            gradients = nll_gradients(self.search.model, new, codes)
             self.terms |= {each: {NLL: g} for each, g in zip(new, gradients, strict=True)}
         for output in outputs:
             self.terms[output] = self.terms.pop(output)  # now the most recent
@@ -97,11 +113,12 @@ def simplex(
     cached: bool = True,
 ) -> Iterator[Step]:
     code = promising_codes(search, bounds)[:1]
-    relaxation = Relaxation(search, bounds, code)
-    (guess, *_) = [*write(search.model, code), search.models.generator.tokens(search.source.text)]
+    relaxation = Relaxation(search, search.smooth(bounds), code)
+    (guess, *_) = [*write(search.model, code), search.model.tokens(search.source.text)]
     lengths = sorted({max(1, len(guess) + offset) for offset in offsets})
-    width = len(relaxation.vocabulary)
-    rows = [Row(code.new_zeros(length, width), multipliers()) for length in lengths]
+    uniform = code.new_zeros(len(relaxation.vocabulary))
+    uniform[search.model.column(search.model.end)] = -torch.inf  # it only follows the last position
+    rows = [Row(uniform.repeat(length, 1), multipliers()) for length in lengths]
     for iteration in range(iterations):
         current = scheduled(bounds, search.source.scores, iteration / iterations, schedule)
         outputs = [row.output() for row in rows]
@@ -115,7 +132,8 @@ def simplex(
             gaps = violations(current, candidate)
             weights = row.multipliers.weights(gaps)
             # A plain run differentiates the whole Lagrangian, terms of weight 0 included.
-            terms = {b: weights[b.key] for b in current if weights[b.key] or not cached}
+            smooth = search.smooth(current)
+            terms = {b: weights[b.key] for b in smooth if weights[b.key] or not cached}
             row.descend(relaxation.gradient(output, terms))
             row.multipliers.update(gaps)
             standing = candidate.nll + sum(max(0, gap) for gap in gaps.values())

@@ -2,13 +2,16 @@
 
 from itertools import product
 
+import torch
 from torch import Tensor
 
-from ..bounds import Bound, Scores
+from ..bounds import NUMBER, PROBABILITY, Bound, Scores
 from ..generators.codes import LEVELS, Code, encode_codes
 from .search import Search
 
 STRONGER = 1.5  # a code scaled past its training strength writes further along its attribute
+WEAKER = (0.4, 0.65)
+PROBES = {"formality": (0, 2, 3), "sentiment": (0, 4), "age": (0, 1)}
 
 
 def _levels(name: str, bounds: list[Bound], source: Scores) -> list[int | None]:
@@ -27,16 +30,27 @@ def _levels(name: str, bounds: list[Bound], source: Scores) -> list[int | None]:
     return [None, levels[0]] if own and name != "sentiment" else [None]
 
 
+def _probes(bounds: list[Bound], source: Scores) -> list[Code]:
+    """No code is known to meet a user's own constraint, so each free attribute is tried."""
+    if not any(bound.kind in (PROBABILITY, NUMBER) and bound.shortfall(source) for bound in bounds):
+        return []
+    bounded = {bound.name for bound in bounds}
+    return [{name: level} for name in LEVELS if name not in bounded for level in PROBES[name]]
+
+
 def promising_codes(search: Search, bounds: list[Bound]) -> Tensor:
-    """Codes from likeliest to least, then the same scaled up, (codes, slots)."""
+    """Codes from likeliest to least, then the same scaled, then any probes, (codes, slots)."""
+    device = search.model.device
+    if not search.model.coded:
+        return encode_codes([{}], device)
     choices = [list(enumerate(_levels(name, bounds, search.source.scores))) for name in LEVELS]
     combinations = sorted(product(*choices), key=lambda picks: sum(rank for rank, _ in picks))
     codes: list[Code] = [
         {name: level for name, (_, level) in zip(LEVELS, picks, strict=True) if level is not None}
         for picks in combinations[:4]
     ]
-    encoded = encode_codes(codes, search.model.device)
-    return (
-        encoded.repeat(2, 1)
-        * encoded.new_tensor([1, STRONGER]).repeat_interleave(len(codes))[:, None]
-    )
+    probes = [codes[0] | probe for probe in _probes(bounds, search.source.scores)]
+    # A translation should stay near the translator's own words.
+    strengths = (1, *WEAKER, STRONGER) if search.translating else (1, STRONGER)
+    scaled = [encode_codes(codes, device) * strength for strength in strengths]
+    return torch.cat(scaled + [encode_codes(probes, device)] * bool(probes))

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..bounds import SCALES, Bound, direction
+from ..bounds import Bound, direction
 from ..generators.decoding import sampler, write
 from ..result import Step
 from .edits import propose_edits
@@ -28,21 +28,27 @@ EDITS = 20
 def _thresholds(search: Search, name: str, bounds: list[Bound]) -> list[Bound]:
     """Bounds on one score, from the easiest to the hardest."""
     sign = direction(name, bounds, search.source.scores)
-    scale = SCALES[name]
+    scale = search.panel.scales[name]
     own = search.source.scores[name]
     if scale.logistic:
         easy, hard = own, (scale.high if sign > 0 else scale.low) - sign * 0.04 * scale.travel
+    elif name in search.models.kinds:  # across the values that a function has given
+        values = sorted(each.scores[name] for each in search.found.values())[::sign]
+        easy, hard = values[0], values[-1]
     else:  # from a typical rewrite's closeness, to nearly the source's
         typical = np.median([each.scores[name] for each in search.found.values()])
         easy, hard = float(typical) - sign * 0.15 * scale.travel, own - sign * 0.03 * scale.travel
-    return [Bound(name, sign, t) for t in np.linspace(easy, hard, STATIONS + 1)[1:].tolist()]
+    thresholds = np.linspace(easy, hard, STATIONS + 1)[1:].tolist()
+    return [Bound(name, sign, each, search.models.kinds.get(name, "")) for each in thresholds]
 
 
 def _draft(search: Search, codes: Tensor) -> None:
     rows = torch.stack(
         [code * strength for code, strength in product(codes.unique(dim=0), STRENGTHS)]
     )
-    search.evaluate(write(search.model, rows, sampler([0.3] * len(rows), search.rng)))
+    search.evaluate(
+        write(search.model, rows, search.chooser(sampler([0.3] * len(rows), search.rng)))
+    )
 
 
 def stations(search: Search, bounds: list[Bound], axes: tuple[str, str]) -> list[list[Bound]]:
@@ -54,6 +60,7 @@ def stations(search: Search, bounds: list[Bound], axes: tuple[str, str]) -> list
 
 def sweep(search: Search, bounds: list[Bound], axes: tuple[str, str]) -> Iterator[Step]:
     requests = stations(search, bounds, axes)
+    search.restyle([bound for request in requests for bound in request])
     codes = torch.stack([promising_codes(search, request)[0] for request in requests])
     multipliers = [Multipliers(STEP, DAMPING) for _ in requests]
     tried: set[tuple[int, ...]] = set()

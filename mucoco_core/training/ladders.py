@@ -1,10 +1,10 @@
 """The project's model-written ladders: one content, written at several levels of the attributes."""
 
-import re
 from pathlib import Path
 
 from ..corpora import read_ladders
 from ..generators.codes import Code
+from ..verbatim import EMOJI
 
 CHAT, PLAIN, FORMAL, VERY_FORMAL = range(4)
 NEGATIVE, POSITIVE = 1, 3
@@ -18,18 +18,18 @@ RUNGS: dict[str, list[Code]] = {
     "age": [{"formality": PLAIN}, *VOICES],
     "combined": [voice | {"sentiment": mood} for voice in VOICES for mood in (NEGATIVE, POSITIVE)],
 }
-EMOJI = re.compile(r" ?[\u2600-\u27bf\ufe0f\u200d\U0001f000-\U0001faff]+")
 
 Ladder = list[str]
 Ladders = dict[str, list[Ladder]]
 
 
 def load_ladders(folder: Path) -> Ladders:
-    """Read every kind. Emoji are dropped, or the paraphraser would learn to delete and add them."""
+    """Read each kind there. Emoji are dropped, or G would learn to delete and add them."""
     return {
         kind: [
-            [EMOJI.sub("", rung).strip() for rung in ladder]
+            [" ".join(EMOJI.sub("", rung).split()) for rung in ladder]
             for ladder in read_ladders(folder / kind, len(rungs))
         ]
         for kind, rungs in RUNGS.items()
+        if (folder / kind).is_dir()
     }

@@ -1,6 +1,7 @@
 """Low-rank adapters, trained beside frozen layers and stored for `pretrained.merge_delta`."""
 
 from pathlib import Path
+from typing import cast
 
 import torch
 from safetensors.torch import save_file
@@ -19,6 +20,11 @@ class LowRank(nn.Module):
         self.down = nn.Parameter(torch.randn(rank, inputs, device=device) / inputs**0.5)
         self.up = nn.Parameter(torch.zeros(frozen.out_features, rank, device=device))
         self.frozen = pack(frozen, device)
+
+    @property
+    def weight(self) -> Tensor:
+        """T5 reads its precision from here."""
+        return cast(Tensor, self.frozen.weight)
 
     def forward(self, inputs: Tensor) -> Tensor:
         rows = inputs.flatten(0, -2)

@@ -39,14 +39,15 @@ def _code(source: Code, target: Code, rng: random.Random) -> Code:
 
 
 def _from_ladder(
-    kind: str, ladders: list[Ladder], ladder: Ladder, rng: random.Random
+    kind: str, ladders: list[Ladder], ladder: Ladder, share: float, rng: random.Random
 ) -> list[Pair]:
     codes = RUNGS[kind]
-    moves = take(list(permutations(range(len(codes)), 2)), PAIRS_PER_LADDER[kind], rng)
-    if rng.random() < UNCHANGED_SHARE:
+    count = round(share * PAIRS_PER_LADDER[kind])
+    moves = take(list(permutations(range(len(codes)), 2)), count, rng)
+    if rng.random() < share * UNCHANGED_SHARE:
         moves.append((rng.randrange(len(codes)),) * 2)
     pairs = [Pair(ladder[a], ladder[b], _code(codes[a], codes[b], rng)) for a, b in moves]
-    if rng.random() < JOINED_SHARE:
+    if rng.random() < share * JOINED_SHARE:
         a, b = moves[0]
         parts = [ladder, *rng.sample(ladders, rng.choice([1, 1, 2, 3]))]
         source, target = (_join([part[rung] for part in parts]) for rung in (a, b))
@@ -59,7 +60,7 @@ def _join(sentences: list[str]) -> str:
     return " ".join([*ended, sentences[-1]])
 
 
-def _from_public(data: Path, rng: random.Random) -> list[Pair]:
+def from_public(data: Path, rng: random.Random) -> list[Pair]:
     """Rule-made chat, undone. These teach copying of a far wider vocabulary than the ladders'."""
     rated = [
         (row["text"], FORMAL if float(row["score"]) >= 1 else PLAIN)
@@ -94,9 +95,16 @@ def _add_keepsake(pair: Pair, rng: random.Random) -> Pair:
     return Pair(form.format(pair.source, keepsake), form.format(pair.target, keepsake), pair.code)
 
 
-def draw_pairs(ladders: Ladders, data: Path, rng: random.Random) -> list[Pair]:
-    pairs = _from_public(data, rng)
-    for kind, group in ladders.items():
-        pairs += [pair for ladder in group for pair in _from_ladder(kind, group, ladder, rng)]
+def from_ladders(ladders: Ladders, share: float, rng: random.Random) -> list[Pair]:
+    """`share` of the usual number of pairs from each ladder."""
+    return [
+        pair
+        for kind, group in ladders.items()
+        for ladder in group
+        for pair in _from_ladder(kind, group, ladder, share, rng)
+    ]
+
+
+def vary(pairs: list[Pair], rng: random.Random) -> list[Pair]:
     pairs = [_roughen(pair, rng) for pair in pairs]
     return [_add_keepsake(pair, rng) if rng.random() < KEEPSAKE_SHARE else pair for pair in pairs]

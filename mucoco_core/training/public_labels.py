@@ -4,7 +4,8 @@ import random
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..corpora import detokenise, read_table
+from ..corpora import read_table
+from ..identity.words import detokenise
 from .loop import take
 
 Stars = tuple[float, ...]  # a distribution over 1 to 5 stars

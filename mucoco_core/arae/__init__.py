@@ -1,0 +1,1 @@
+"""DCT-ARAE: unsupervised transfer between two domains through one shared latent space."""

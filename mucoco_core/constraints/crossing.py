@@ -1,0 +1,35 @@
+"""The guards that carry across languages, from a French text to its translation."""
+
+import re
+
+from ..verbatim import EMOJI, VERBATIM
+from .guards import Lexicon, numbers
+
+THOUSANDS = re.compile(r"(?<=\d)[ ,.\xa0\u202f](?=\d{3}\b)")
+TIME = re.compile(r"(\d+) ?(?:heures?|h|:)(?: ?(\d\d))?\b")
+CURRENCIES = (r"€|\beuros?\b", r"\$|\b(?:dollars?|bucks)\b")
+
+
+def _changes_numbers(original: str, text: str) -> bool:
+    """Languages differ in their separators, and an hour may be on either clock."""
+    original, text = (THOUSANDS.sub("", VERBATIM.sub(" ", each)) for each in (original, text))
+    written = {int(n) for n in [*re.findall(r"\d+", text), *numbers(text)] if n.isdecimal()} | {
+        0,
+        1,
+    }
+    written |= {12} if re.search(r"(?i)noon|midnight", text) else set()
+    for hour, minutes in TIME.findall(original):
+        if not written & {int(hour), int(hour) % 12} or int(minutes or 0) not in written:
+            return True
+    return any(int(n) not in written for n in re.findall(r"\d+", TIME.sub(" ", original)))
+
+
+def translation_faults(original: str, text: str, lexicon: Lexicon) -> list[str]:
+    items = VERBATIM.findall(original) + EMOJI.findall(original)
+    repriced = any(re.search(each, original) and not re.search(each, text) for each in CURRENCIES)
+    failed = {
+        "numbers": repriced or _changes_numbers(original, text),
+        "verbatim": any(item not in text for item in items),
+        "english": not lexicon.reads_as_english(text),  # XSIM is highest for a copy
+    }
+    return [name for name, fails in failed.items() if fails]

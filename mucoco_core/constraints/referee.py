@@ -1,0 +1,49 @@
+"""Applies every guard to the candidates for one source."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..archive import Candidate
+from ..bounds import Scores
+from ..verbatim import holds
+from .crossing import translation_faults
+from .guards import Lexicon, drifts, text_faults
+from .meaning import MeaningCritic
+
+
+@dataclass
+class Referee:
+    start: Candidate  # the source, or its plain translation
+    original: str  # what was translated, if anything
+    pins: list[str]
+    ceiling: float
+    lexicon: Lexicon
+    meaning: MeaningCritic
+
+    @cached_property
+    def start_faults(self) -> list[str]:
+        return self.own_faults(self.start.text)
+
+    def own_faults(self, text: str) -> list[str]:
+        """Those that even the starting sentence can have."""
+        crossing = translation_faults(self.original, text, self.lexicon) if self.original else []
+        return crossing + ["keep_words"] * any(not holds(text, pin) for pin in self.pins)
+
+    def _cheap_faults(self, text: str, scores: Scores, nll: float) -> list[str]:
+        faults = text_faults(self.start.text, text, self.lexicon)
+        if self.original:  # the plain translation is no standard where it is at fault itself
+            excused = ("terms", "verbatim", *self.start_faults)
+            faults = [each for each in faults if each not in excused]
+        failed = {"sentiment": drifts(self.start.scores, scores), "fluency": nll > self.ceiling}
+        faults += [name for name, fails in failed.items() if fails]
+        return list(dict.fromkeys(self.own_faults(text) + faults))
+
+    def judge(self, scored: Iterable[tuple[str, Scores, float]]) -> dict[str, tuple[str, ...]]:
+        """The faults of each text. Only one with no other is put to the meaning critic."""
+        faults = {text: self._cheap_faults(text, scores, nll) for text, scores, nll in scored}
+        clean = [text for text, own in faults.items() if not own]
+        if clean and "english" not in self.start_faults:
+            kept = self.meaning.keeps_meaning(self.start.text, clean)
+            faults |= {text: ["meaning"] for text, ok in zip(clean, kept, strict=True) if not ok}
+        return {text: tuple(own) for text, own in faults.items()}

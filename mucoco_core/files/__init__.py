@@ -1,0 +1,1 @@
+"""Rewriting whole files: reading them, writing them, and resuming."""

@@ -1,0 +1,23 @@
+import pytest
+
+from mucoco_core.saved import dump_run, load_run
+
+FRENCH = "Je peux pas venir, ma voiture est en panne."
+
+
+def test_formality_is_met_and_xsim_is_exact(rewriter):
+    plain, formal = rewriter.translate(FRENCH), rewriter.translate(FRENCH, {"formality": 0.7})
+    assert formal.source == FRENCH and "car" in plain.text
+    assert plain.scores["formality"] < 0.7 and formal.satisfied
+    fresh = rewriter.score(formal.text, FRENCH, translate=True)
+    assert formal.scores == pytest.approx(fresh, abs=1e-3) and fresh["similarity"] < 1
+    assert load_run(dump_run(formal)) == formal
+    with pytest.raises(ValueError, match="another text"):
+        rewriter.rewrite(FRENCH, resume=formal)
+
+
+def test_layout_links_and_emoji_survive(rewriter):
+    text = "Bonjour Léa,\n\n- Regarde https://example.fr/a?b=1 ce soir 🎉\n- Il reste 12 places.\n"
+    result = rewriter.translate(text)
+    assert result.text.count("\n- ") == 2 and "Bonjour" not in result.text
+    assert all(part in result.text for part in ("Léa,", "https://example.fr/a?b=1", "🎉", "12"))
