@@ -11,7 +11,7 @@ from .models import add_models, load
 SUITES = (
     "scales", "heldout", "yelp", "formality", "combined", "sliders", "translation", "identity",
 )  # fmt: skip
-BENCHMARKS = ("latency", "simplex", "tight", "sweep", "batch", "device")
+BENCHMARKS = ("latency", "simplex", "tight", "sweep", "batch", "features", "device")
 
 
 def measure(args: Namespace) -> None:

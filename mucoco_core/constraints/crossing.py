@@ -1,12 +1,14 @@
 """The guards that carry across languages, from a French text to its translation."""
 
 import re
+from difflib import get_close_matches
 
 from ..verbatim import EMOJI, VERBATIM
-from .guards import Lexicon, numbers
+from .guards import WORD, Lexicon, numbers
 
 THOUSANDS = re.compile(r"(?<=\d)[ ,.\xa0\u202f](?=\d{3}\b)")
 TIME = re.compile(r"(\d+) ?(?:heures?|h|:)(?: ?(\d\d))?\b")
+NAME = re.compile(r"(?<=[\w,] )[A-ZÉ][a-zà-ÿ]+|(?<=\w['’])[A-ZÉ][a-zà-ÿ]+")
 CURRENCIES = (r"€|\beuros?\b", r"\$|\b(?:dollars?|bucks)\b")
 
 
@@ -24,11 +26,19 @@ def _changes_numbers(original: str, text: str) -> bool:
     return any(int(n) not in written for n in re.findall(r"\d+", TIME.sub(" ", original)))
 
 
+def _loses_name(original: str, text: str) -> bool:
+    """A name may be translated ("Londres"), but then another capitalised word must stand for it."""
+    names = NAME.findall(VERBATIM.sub(" ", original))
+    lost = any(not get_close_matches(name, WORD.findall(text), 1) for name in names)
+    return lost and all(name in original for name in NAME.findall(text))
+
+
 def translation_faults(original: str, text: str, lexicon: Lexicon) -> list[str]:
     items = VERBATIM.findall(original) + EMOJI.findall(original)
     repriced = any(re.search(each, original) and not re.search(each, text) for each in CURRENCIES)
     failed = {
         "numbers": repriced or _changes_numbers(original, text),
+        "names": _loses_name(original, text),
         "verbatim": any(item not in text for item in items),
         "english": not lexicon.reads_as_english(text),  # XSIM is highest for a copy
     }

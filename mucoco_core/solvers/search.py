@@ -48,8 +48,7 @@ class Search:
         self._gradients: dict[tuple[str, str], Gradient] = {}
         self.objective: Conditioned
         if request.translate:
-            closed = re.sub(r" ?[,:;]$", ".", text)  # translators know only whole sentences
-            self.objective = translations = models.translator.condition(closed)
+            self.objective = translations = models.translator.condition(text)
             starts = (
                 [known[0].text] if known else [*map(self._ended, translations.beams())] or [text]
             )
@@ -74,15 +73,16 @@ class Search:
 
     def _resume(self, known: list[Candidate]) -> None:
         """Candidates from a request with other scores or pins are judged again."""
+        stale = []
         for each in known:
-            pinned = "keep_words" in self.referee.own_faults(each.text)
-            if each.scores.keys() == self.source.scores.keys() and pinned == (
-                "keep_words" in each.faults
-            ):
+            unpinned = "keep_words" in self.referee.own_faults(each.text)
+            same_pins = unpinned == ("keep_words" in each.faults)
+            if same_pins and each.scores.keys() == self.source.scores.keys():
                 self.found[each.text] = each
             else:
-                self.step = each.step
-                self.consider([each.text])
+                stale.append(each)
+        for old, new in zip(stale, self.consider(each.text for each in stale), strict=True):
+            self.found[old.text] = replace(new, step=old.step)
         self.source = self.found[self.source.text]
 
     def restyle(self, bounds: list[Bound]) -> None:
