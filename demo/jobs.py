@@ -32,8 +32,11 @@ class Job:
     arguments: dict[str, Any] = field(default_factory=dict)  # the API's, in place of the controls'
 
     def __post_init__(self) -> None:
-        controls, sentences = self.controls, len(find_sentences(self.controls.text))
-        each = max(controls.iterations, USUAL_ITERATIONS.get(controls.solver, 10))
+        controls = self.controls
+        sentences = len(
+            find_sentences(controls.text, (controls.options | self.arguments)["translate"])
+        )
+        each = max(controls.iterations or 0, USUAL_ITERATIONS.get(controls.solver, 10))
         if self.kind == "rewrite" and sentences * each > MAX_WORK:
             raise ValueError(
                 f"With this solver and these iterations, the app takes {MAX_WORK // each} "

@@ -3,7 +3,7 @@
 import re
 from itertools import takewhile
 
-FENCE = re.compile(r"\s*(?:`{3,}|~{3,})[\w+#-]*\s*")
+FENCE = re.compile(r"\s*(?:`{3,}[^`]*|~{3,}[^~]*)")
 LIST_MARKER = r"(?:[-*+•–]|\d{1,3}[.)]|[a-z]\))\s+(?:\[[ xX]\]\s+)?|P\.?S[.:]? "
 LABEL = r"#{1,6} |>[> ]*|(?:Subject|Objet) ?: "  # of a heading, a quotation or a subject
 NOT_WRITTEN = re.compile(r"\s*(?:\||(?:From|To|Cc|Bcc|Date|Sent): |On .* wrote:\s*$)")

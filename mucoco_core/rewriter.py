@@ -127,7 +127,7 @@ class Rewriter:
         planner = Planner.of(self.models, request)
         names = list(self.models.panel(request.translate, planner.keep).by_name)
         rewrite = partial(finish_each, planner.plan)
-        identity = f"{request} {self.models.weights.name} {self.models.choices.describe()}"
+        identity = f"{request} {self.models.weights.resolve()} {self.models.choices.describe()}"
         return run_job(Path(file), Path(output), column, encoding, rewrite, names, identity)
 
     def explore(self, result: Sentence, axes: tuple[str, str]) -> Iterator[Sentence]:

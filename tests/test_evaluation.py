@@ -35,7 +35,9 @@ def test_the_held_out_suite_counts_and_keeps_its_outputs(rewriter, tmp_path):
 
 def test_the_stock_baseline_follows_the_same_codes(rewriter):
     search = Search(rewriter.models, "thx for ur help", [], Request(), [])
-    (step,) = StockSampler(rewriter.models.device)(search, moderate("formal"), samples=4)
+    (step,) = StockSampler(rewriter.models.weights, rewriter.models.device)(
+        search, moderate("formal"), samples=4
+    )
     assert step.scores["formality"] >= 0.7
 
 

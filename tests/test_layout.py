@@ -20,7 +20,7 @@ def sentences(text):
         ("Dr. Ito left at 5 p.m. today.  ok then!", ["Dr. Ito left at 5 p.m. today.", "ok then!"]),
         ("- one thing\n  2) two things\n* [x] three", ["one thing", "two things", "three"]),
         ("It works! 🎉 Try it.", ["It works! 🎉", "Try it."]),
-        ("try this:\n```\nnot prose. Really.\n```\ndone", ["try this:", "done"]),
+        ("try this:\n``` text\nnot prose. Really.\n```\ndone", ["try this:", "done"]),
         ("try this\n\n    make install\nx = f(1)\nprint(x)\n$ ls -l", ["try this"]),
         ("# Title\n> their words\n| a | b |\nSubject: hi\nmine\n---\nhttps://a.org/b", ["mine"]),
         ("Hi Sam,\n\nsee u there\n\nBest regards,\nAna Li\nHead of Sales | Acme", ["see u there"]),

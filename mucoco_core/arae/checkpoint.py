@@ -1,7 +1,6 @@
 """A trained DCT-ARAE as a folder of JSON and safetensors, and transfer with it."""
 
 import json
-import os
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 
 from ..batching import pad
+from ..files.text import write_atomically
 from ..identity.words import cased_tokens, detokenise
 from .model import Autoencoder
 from .settings import Settings
@@ -19,12 +19,6 @@ from .vocabulary import MAX_LENGTH, NUMBER, PAD, UNKNOWN, Vocabulary
 FORMAT, VERSION = "mucoco-arae", 1
 SHARDS = ("embedding", "layers")
 BATCH = 256
-
-
-def write_atomically(path: Path, content: bytes) -> None:
-    partial = path.with_suffix(".partial")
-    partial.write_bytes(content)
-    os.replace(partial, path)
 
 
 @dataclass

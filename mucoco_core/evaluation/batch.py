@@ -37,5 +37,5 @@ def report(bench: Bench) -> Report:
         "loop, 100 rows": {"seconds": round(loop, 1), "satisfied": satisfied},
         "file, 100 rows": batched
         | {"times the loop's throughput": round(loop / batched["seconds"], 2)},
-        f"file, {len(large)} rows": _time_file(bench, large),
+        f"large file, {len(large)} rows": _time_file(bench, large),
     }

@@ -26,7 +26,9 @@ def report(bench: Bench) -> Report:
     rewriter = bench.rewriter
     chats, complaints = ([e.text for e in bench.examples(goal)] for goal in ("formal", "positive"))
     french = [row["fr"] for row in bench.table("diabla_fr_en/test")[::100]]
-    own = Rewriter.load(str(rewriter.models.device), constraints={"upbeat": CLASSIFIER})
+    own = Rewriter.load(
+        str(rewriter.models.device), rewriter.models.weights, constraints={"upbeat": CLASSIFIER}
+    )
     return {
         "rewrite": _seconds(partial(rewriter.rewrite, at_least=FORMAL), chats),
         "translate": _seconds(partial(rewriter.translate, at_least=FORMAL), french),

@@ -18,6 +18,12 @@ from .yelp import REQUESTS, normalise, released_outputs
 
 CORPORA = {"yelp": "yelp_li", "imdb": "imdb_dai", "political": "political"}
 BASELINE = "dct"  # what the cooperative losses are compared with
+OPPOSITE = {
+    "0": "positive",
+    "1": "negative",
+    "democratic": "republican",
+    "republican": "democratic",
+}
 NUCLEI = (0.6, 0.9)
 
 Rows = list[dict[str, str]]
@@ -35,13 +41,10 @@ def _f1_interval(before: np.ndarray, after: np.ndarray) -> str:
 
 
 def _transfer(checkpoint: Checkpoint, rows: Rows, top_p: float) -> list[str]:
-    """Domains are in the order of their labels."""
     outputs: dict[str, str] = {}
-    for label, to in zip(
-        sorted({row["label"] for row in rows}), checkpoint.domains[::-1], strict=True
-    ):
+    for label in {row["label"] for row in rows}:
         texts = [row["text"] for row in rows if row["label"] == label]
-        outputs |= dict(zip(texts, checkpoint.transfer(texts, to, top_p), strict=True))
+        outputs |= zip(texts, checkpoint.transfer(texts, OPPOSITE[label], top_p), strict=True)
     return [outputs[row["text"]] for row in rows]
 
 
@@ -100,7 +103,7 @@ def _domain(bench: Bench, corpus: str, models: dict[str, Checkpoint]) -> Report:
 def report(bench: Bench) -> Report:
     device, reports = bench.rewriter.models.device, {}
     for domain, corpus in CORPORA.items():
-        folders = sorted((bench.cache / "arae").glob(f"{domain}-*"))
+        folders = sorted(each.parent for each in bench.cache.glob(f"arae/{domain}-*/config.json"))
         if models := {f.name.partition("-")[2]: Checkpoint.load(f, device) for f in folders}:
             reports[domain] = _domain(bench, corpus, models)
     if not reports:

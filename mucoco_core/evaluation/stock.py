@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -10,18 +11,17 @@ from transformers import BartForConditionalGeneration, GenerationConfig
 from ..bounds import Bound
 from ..generators.bart import BEGIN, END, PROMPT, CodedBart
 from ..generators.decoding import TOP_K
-from ..pretrained import WEIGHTS
 from ..result import Step
 from ..solvers.sampling import RERANK_TEMPERATURE
 from ..solvers.search import Search
-from ..solvers.steering import promising_codes
+from ..solvers.steering import promising_codes, tile
 
 
 class StockSampler:
     """The shipped paraphraser as an ordinary hub model, with its codes added by hooks."""
 
-    def __init__(self, device: torch.device) -> None:
-        self.network = CodedBart.load(WEIGHTS, device)
+    def __init__(self, weights: Path, device: torch.device) -> None:
+        self.network = CodedBart.load(weights, device)
         self.model: Any = BartForConditionalGeneration(self.network.bart.config)
         self.model.model, self.model.lm_head.weight = self.network.bart, self.network.table
         self.model.generation_config = GenerationConfig(
@@ -38,7 +38,7 @@ class StockSampler:
 
     def __call__(self, search: Search, bounds: list[Bound], samples: int) -> Iterator[Step]:
         codes = promising_codes(search, bounds)
-        self.steering = codes[[row % len(codes) for row in range(samples)]] @ self.network.codes
+        self.steering = tile(codes, samples) @ self.network.codes
         source = [BEGIN, *search.model.tokens(search.source.text), END]
         torch.manual_seed(0)
         outputs = self.model.generate(

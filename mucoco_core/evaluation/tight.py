@@ -12,11 +12,11 @@ from .stock import StockSampler
 
 
 def report(bench: Bench) -> Report:
-    stock = StockSampler(bench.rewriter.models.device)
+    stock = StockSampler(bench.rewriter.models.weights, bench.rewriter.models.device)
     solvers: dict[str, Solver] = {
         "guided": guided,
         "guided-no-gradients": partial(guided, gradients=False),
-        "guided-fixed-multipliers": partial(guided, multipliers=fixed_weights(0.5)),
+        "guided-fixed-multipliers": lambda *task: guided(*task, multipliers=fixed_weights(0.5)),
         "unconstrained": unconstrained,
         "fudge": fudge,
     }

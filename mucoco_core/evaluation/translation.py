@@ -10,12 +10,12 @@ from ..solvers.sampling import fudge
 from .bench import Bench, Report, interval, percent
 
 FORMAL = Bound("formality", 1, 0.5)
-ANY_SIMILARITY, CLOSE = Bound("similarity", 1, -1.0), Bound("similarity", 1, 0.85)
+CLOSE = Bound("similarity", 1, 0.85)
 SYSTEMS = {
     "FUDGE": (fudge, [FORMAL]),
     "XSIM": (guided, [CLOSE]),
-    "formality": (guided, [FORMAL, ANY_SIMILARITY]),
-    "formality and XSIM": (guided, [FORMAL]),  # at the default floor
+    "formality": (guided, [FORMAL]),  # with the default floor on XSIM
+    "formality and XSIM": (guided, [FORMAL, CLOSE]),
 }
 
 

@@ -17,6 +17,7 @@ from tqdm import tqdm
 
 from ..result import Result
 from .reading import Table, check_suffix, open_table
+from .text import write_atomically
 from .writing import Writer
 
 Rewrite = Callable[[Iterable[str]], Iterator[Result | ValueError]]
@@ -64,9 +65,8 @@ def _resume(output: Path, job: str) -> tuple[Summary, int]:
 
 
 def _record(output: Path, job: str, summary: Summary, size: int) -> None:
-    partial = output.with_name(f"{output.name}.progress.partial")
-    partial.write_text(json.dumps({"job": job, "summary": asdict(summary), "bytes": size}))
-    os.replace(partial, _progress_file(output))
+    record = {"job": job, "summary": asdict(summary), "bytes": size}
+    write_atomically(_progress_file(output), json.dumps(record).encode())
 
 
 def run_job(

@@ -1,5 +1,6 @@
-"""A file as lines of text."""
+"""Reading a file as lines, and writing one whole or not at all."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -19,3 +20,9 @@ def read_lines(path: Path, encoding: str) -> Iterator[str]:
         raise ValueError(f"Unknown encoding {encoding!r}.") from error
     except OSError as error:
         raise ValueError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    partial = path.with_name(f"{path.name}.partial")
+    partial.write_bytes(content)
+    os.replace(partial, path)

@@ -18,7 +18,7 @@ from .edits import Parent, propose_edits
 from .lagrangian import Multipliers
 from .schedule import scheduled
 from .search import Search, violations
-from .steering import promising_codes
+from .steering import promising_codes, tile
 
 ITERATIONS = 10
 PATIENCE = 1  # iterations with no better answer, once there is one, before the search ends
@@ -45,7 +45,7 @@ def rank(search: Search, bounds: list[Bound], multipliers: Multipliers) -> list[
 def draft(search: Search, codes: Tensor, count: int) -> list[Candidate]:
     """Write the likeliest output under each code, and fill the batch with samples."""
     temperatures = [0.0 if row < len(codes) else TEMPERATURE for row in range(count)]
-    rows = codes[[row % len(codes) for row in range(count)]]
+    rows = tile(codes, count)
     return search.evaluate(
         write(search.model, rows, search.chooser(sampler(temperatures, search.rng)))
     )
@@ -54,7 +54,7 @@ def draft(search: Search, codes: Tensor, count: int) -> list[Candidate]:
 def _likeliest_first(codes: Tensor, drafts: list[Candidate], ranking: list[Candidate]) -> Tensor:
     """The two codes whose own drafts rank highest."""
     places = [ranking.index(each) for each in drafts[: len(codes)]]
-    return codes[sorted(range(len(places)), key=places.__getitem__)[:2] or [0]]
+    return codes[sorted(range(len(places)), key=places.__getitem__)[:2]]
 
 
 def as_parent(
@@ -89,8 +89,9 @@ def guided(
         if parents:
             search.evaluate(propose_edits(search, parents, EDITS, tried))
         else:
-            drafts = draft(search, codes, max(FIRST_DRAFTS, len(codes)))
-            if any(bound.kind in (PROBABILITY, NUMBER) for bound in bounds):
+            drafts = draft(search, codes, count := max(FIRST_DRAFTS, len(codes)))
+            lined_up = len(drafts) == count  # with their codes, since none was dropped
+            if lined_up and any(bound.kind in (PROBABILITY, NUMBER) for bound in bounds):
                 turns = cycle(_likeliest_first(codes, drafts, rank(search, current, multipliers)))
         leaders = rank(search, current, multipliers)[:LEADERS]
         multipliers.update(violations(current, leaders[0]))

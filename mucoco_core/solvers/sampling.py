@@ -12,7 +12,7 @@ from ..generators.decoding import sampler, write
 from ..result import Step
 from .guided import draft
 from .search import Search
-from .steering import promising_codes
+from .steering import promising_codes, tile
 
 RERANK_BATCH = 16
 RERANK_TEMPERATURE = 0.9
@@ -30,7 +30,7 @@ def rerank(search: Search, bounds: list[Bound], iterations: int = 2) -> Iterator
     """Write batches under the codes, then pick."""
     search.restyle(bounds)
     codes = promising_codes(search, bounds)
-    rows = codes[[row % len(codes) for row in range(RERANK_BATCH)]]
+    rows = tile(codes, RERANK_BATCH)
     choose = search.chooser(sampler([RERANK_TEMPERATURE] * RERANK_BATCH, search.rng))
     for iteration in range(iterations):
         if iteration == 0:

@@ -54,3 +54,7 @@ def promising_codes(search: Search, bounds: list[Bound]) -> Tensor:
     strengths = (1, *WEAKER, STRONGER) if search.translating else (1, STRONGER)
     scaled = [encode_codes(codes, device) * strength for strength in strengths]
     return torch.cat(scaled + [encode_codes(probes, device)] * bool(probes))
+
+
+def tile(codes: Tensor, rows: int) -> Tensor:
+    return codes[[row % len(codes) for row in range(rows)]]

@@ -13,14 +13,14 @@ from safetensors import safe_open
 from safetensors.torch import load_file, save
 from tqdm import tqdm
 
-from ..arae.checkpoint import Checkpoint, write_atomically
+from ..arae.checkpoint import Checkpoint
 from ..arae.corpus import Domain, label, telling_words
 from ..arae.model import Autoencoder
 from ..arae.settings import VARIANTS, Settings
 from ..arae.trainer import Trainer
 from ..arae.vocabulary import MAX_LENGTH, PAD, Vocabulary
 from ..batching import pad
-from ..files.text import read_lines
+from ..files.text import read_lines, write_atomically
 from ..identity.markers import Sentence, find_markers
 from ..identity.words import detokenise, tokenise
 

@@ -1,6 +1,5 @@
 """The optimisation loop that every recipe shares."""
 
-import os
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -8,10 +7,11 @@ from pathlib import Path
 from typing import TypeVar
 
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import Tensor, nn
 from tqdm import tqdm
 
+from ..files.text import write_atomically
 from .lora import trainable
 
 Example = TypeVar("Example")
@@ -76,9 +76,7 @@ def fit(
 
 def _save(weights: dict[str, Tensor], step: int, checkpoint: Path) -> None:
     checkpoint.parent.mkdir(parents=True, exist_ok=True)
-    partial = checkpoint.with_suffix(".partial")
-    save_file({**weights, "step": torch.tensor(step)}, partial)
-    os.replace(partial, checkpoint)
+    write_atomically(checkpoint, save({**weights, "step": torch.tensor(step)}))
 
 
 def _restore(model: nn.Module, checkpoint: Path) -> int:
