@@ -68,6 +68,7 @@ def test_a_faithful_rewrite_passes(source, text):
         ("Viens à 15h30.", "Come at 9:00.", ["numbers"]),
         ("Ça coûte 20 €.", "It costs $20.", ["numbers"]),
         ("Je ne sais pas.", "Je ne sais pas.", ["english"]),
+        ("Bonjour Léa.", "Hello Helen.", ["names"]),
         ("Salut Léa.", "Welcome home.", ["names"]),
         ("Je vais en Allemagne.", "I am going to Germany.", []),
         ("Il y en a 12.", "There are 21.", ["numbers"]),

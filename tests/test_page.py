@@ -337,6 +337,7 @@ def test_a_checkbox_keeps_identity_and_the_two_papers_flip(visit, parser):
     page.get_by_role("tab", name="Two papers").click()
     expect(page.locator("#duel-text").get_by_role("textbox")).to_have_value(re.compile("waiter"))
     page.locator("#duel-text").get_by_role("textbox").fill("The kumquatade was awful.")
+    page.wait_for_timeout(500)  # a tab that has just opened takes a moment to report its inputs
     page.get_by_role("button", name="Flip it").click()
     expect(page.locator("#duel .status")).to_have_text("Done.")
     expect(page.locator("#duel .chip.met, #duel .chip.missed")).to_have_count(18)

@@ -9,6 +9,7 @@ from .guards import WORD, Lexicon, numbers
 THOUSANDS = re.compile(r"(?<=\d)[ ,.\xa0\u202f](?=\d{3}\b)")
 TIME = re.compile(r"(\d+) ?(?:heures?|h|:)(?: ?(\d\d))?\b")
 NAME = re.compile(r"(?<=[\w,] )[A-ZÉ][a-zà-ÿ]+|(?<=\w['’])[A-ZÉ][a-zà-ÿ]+")
+PLACE = r"(?i)\b(?:(?:à|en|aux?|le|la|les|de|du|des) |[ld]['’])"
 CURRENCIES = (r"€|\beuros?\b", r"\$|\b(?:dollars?|bucks)\b")
 
 
@@ -27,10 +28,11 @@ def _changes_numbers(original: str, text: str) -> bool:
 
 
 def _loses_name(original: str, text: str) -> bool:
-    """A name may be translated ("Londres"), but then another capitalised word must stand for it."""
+    """A name after an article or preposition may be a place, and be translated ("en Suisse")."""
     names = NAME.findall(VERBATIM.sub(" ", original))
-    lost = any(not get_close_matches(name, WORD.findall(text), 1) for name in names)
-    return lost and all(name in original for name in NAME.findall(text))
+    lost = [name for name in names if not get_close_matches(name, WORD.findall(text), 1)]
+    replaced = any(name not in original for name in NAME.findall(text))
+    return any(not (replaced and re.search(PLACE + name, original)) for name in lost)
 
 
 def translation_faults(original: str, text: str, lexicon: Lexicon) -> list[str]:

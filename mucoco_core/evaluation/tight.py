@@ -16,7 +16,9 @@ def report(bench: Bench) -> Report:
     solvers: dict[str, Solver] = {
         "guided": guided,
         "guided-no-gradients": partial(guided, gradients=False),
-        "guided-fixed-multipliers": lambda *task: guided(*task, multipliers=fixed_weights(0.5)),
+        "guided-fixed-multipliers": lambda search, bounds: guided(
+            search, bounds, multipliers=fixed_weights(0.5)
+        ),
         "unconstrained": unconstrained,
         "fudge": fudge,
     }
