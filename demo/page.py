@@ -163,7 +163,7 @@ def lay_out(controls: Controls, opening: dict[str, Any]) -> Parts:
             with gr.Tab("Grid"):
                 about = "Your text in all 8 combinations of age, formality and stars."
                 parts |= _table_tab("grid", about, "Fill the grid")
-            with gr.Tab("Two papers", render_children=True):
+            with gr.Tab("Two papers"):
                 parts |= _duel_tab()
             with gr.Tab("How it works"):
                 gr.HTML((STATIC / "how.html").read_text("utf-8"), elem_id="how")

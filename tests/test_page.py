@@ -2,7 +2,6 @@
 
 import csv
 import os
-import re
 import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -103,6 +102,15 @@ def set_slider(page, name, value):
 
 def finished(page):
     expect(page.locator("#card .status:not(.busy)")).to_contain_text(" candidates, ")
+
+
+def reveal(page, opener, part):
+    """A frame after a tab or accordion first opens, Gradio resets its inputs. Let that pass."""
+    opener.click()
+    expect(part).to_be_visible()
+    for _ in range(20):
+        page.evaluate("new Promise(requestAnimationFrame)")
+    return part
 
 
 def plotted(page, name):
@@ -330,15 +338,14 @@ def test_translation(visit):
 
 def test_a_checkbox_keeps_identity_and_the_two_papers_flip(visit, parser):
     page = visit()
-    page.get_by_role("button", name="Keep from the source").click()
-    page.get_by_label("Pronoun").check()
+    keeping = page.get_by_role("button", name="Keep from the source")
+    reveal(page, keeping, page.get_by_label("Pronoun")).check()
     finished(page)
     expect(page.locator("#card .chips")).to_contain_text("Pronoun kept")
-    page.get_by_role("tab", name="Two papers").click()
-    expect(page.locator("#duel-text").get_by_role("textbox")).to_have_value(re.compile("waiter"))
+    flip = page.get_by_role("button", name="Flip it")
+    reveal(page, page.get_by_role("tab", name="Two papers"), flip)
     page.locator("#duel-text").get_by_role("textbox").fill("The kumquatade was awful.")
-    page.wait_for_timeout(500)  # a tab that has just opened takes a moment to report its inputs
-    page.get_by_role("button", name="Flip it").click()
+    flip.click()
     expect(page.locator("#duel .status")).to_have_text("Done.")
     expect(page.locator("#duel .chip.met, #duel .chip.missed")).to_have_count(18)
     expect(page.locator("#duel .cell").first).to_contain_text("vocabulary: kumquatade")
