@@ -1,7 +1,7 @@
 """The scores that users see, and the bounds that they can put on them."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from numbers import Real
 
@@ -91,6 +91,10 @@ class Bound:
         return self.sign * distance / scale.spread
 
 
+def keeping(names: Iterable[str]) -> list[Bound]:
+    return [Bound(name, -1, 0.0, IDENTITY) for name in names]
+
+
 def kept(bounds: list[Bound]) -> tuple[str, ...]:
     """The constraints of identity among the bounds."""
     return tuple(bound.name for bound in bounds if bound.kind == IDENTITY)
@@ -137,6 +141,14 @@ def with_similarity_floor(bounds: list[Bound], translating: bool) -> list[Bound]
 def check_name(name: str, kinds: Kinds) -> None:
     if name not in SCALES and name not in kinds:
         raise ValueError(f"Unknown score {name!r}. Choose from {', '.join([*SCALES, *kinds])}.")
+
+
+def request_bounds(
+    at_least: Thresholds, at_most: Thresholds, kinds: Kinds, keep: Iterable[str], translating: bool
+) -> list[Bound]:
+    """The thresholds, the constraints of identity, and the default floor on similarity."""
+    bounds = parse_bounds(at_least, at_most, kinds) + keeping(keep)
+    return with_similarity_floor(bounds, translating)
 
 
 def _check(name: str, threshold: object, kinds: Kinds) -> float:

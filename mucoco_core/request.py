@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypedDict
 
-from .bounds import IDENTITY, SCALES, Bound, Kinds, Thresholds, parse_bounds, with_similarity_floor
+from .bounds import SCALES, Bound, Kinds, Thresholds, request_bounds
 from .identity.classes import CLASSES
 from .limits import MAX_ITERATIONS, MAX_SEED
 from .verbatim import find_pins
@@ -71,9 +71,7 @@ class Request:
     def bounds(self, kinds: Kinds) -> list[Bound]:
         """Every bound, for a rewriter whose own scores are of these kinds."""
         kept = [name for name in CLASSES if {name, "all"} & set(self.keep)]
-        bounds = parse_bounds(self.at_least, self.at_most, kinds)
-        bounds += [Bound(name, -1, 0.0, IDENTITY) for name in kept]
-        return with_similarity_floor(bounds, self.translate)
+        return request_bounds(self.at_least, self.at_most, kinds, kept, self.translate)
 
     def check_pins(self, text: str) -> None:
         for word in self.keep_words:

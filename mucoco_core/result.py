@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 from .archive import Archive, Candidate
-from .bounds import IDENTITY, Bound, Scores, Thresholds, kept, parse_bounds, with_similarity_floor
+from .bounds import IDENTITY, Bound, Scores, Thresholds, kept, request_bounds
 from .layout import Span, replace_spans
 
 ANSWER = ("source", "text", "satisfied", "missed", "reason", "scores", "thresholds")
@@ -138,9 +138,8 @@ class Sentence(Result):
         return at_least, at_most
 
     def pick(self, at_least: Thresholds = None, at_most: Thresholds = None) -> Self:
-        bounds = parse_bounds(at_least, at_most, self.kinds)
-        bounds += [bound for bound in self.bounds if bound.kind == IDENTITY]
-        return replace(self, bounds=with_similarity_floor(bounds, bool(self.original)))
+        bounds = request_bounds(at_least, at_most, self.kinds, self.keep, bool(self.original))
+        return replace(self, bounds=bounds)
 
     def with_sentence(self, index: int, sentence: "Sentence") -> Result:
         return sentence

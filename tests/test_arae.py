@@ -110,7 +110,7 @@ def test_training_resumes_exactly_and_keeps_the_best(files, tmp_path, monkeypatc
     resumed, whole = train("resumed", [2]), train("whole", [1, 3, 2])
     assert all(torch.equal(resumed[name], whole[name]) for name in whole)
     assert json.loads((tmp_path / "resumed/config.json").read_text())["dev"]["iteration"] == 4
-    with pytest.raises(ValueError, match="other files or settings"):
+    with pytest.raises(ValueError, match="other files or options"):
         train("whole", [], iterations=8)
 
 

@@ -11,7 +11,7 @@ from safetensors.torch import load_file, save
 
 from ..batching import pad
 from ..files.text import write_atomically
-from ..identity.words import cased_tokens, detokenise
+from ..identity.words import cased_tokens, join_words
 from .model import Autoencoder
 from .settings import Settings
 from .vocabulary import MAX_LENGTH, NUMBER, PAD, UNKNOWN, Vocabulary
@@ -79,4 +79,4 @@ class Checkpoint:
             ids, _ = pad(rows, self.model.biases.device, PAD)
             outputs += self.model.generate(ids, self.domains.index(to), top_p, rng)
         spelled = map(self.vocabulary.decode, outputs, sources)
-        return [detokenise(" ".join(words)) for words in spelled]
+        return [join_words(words) for words in spelled]

@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from ..identity.classes import classify
 from ..identity.markers import Sentence
-from ..identity.words import detokenise
+from ..identity.words import join_words
 from .vocabulary import PAD, SPECIALS
 
 BATCH = 64
@@ -20,7 +20,7 @@ SMOOTHING = 3  # counts; a word seen only a few times tells nothing
 
 def label(sentences: list[Sentence], markers: frozenset[str], cache: Path) -> Tensor:
     """Each sentence's classes, (sentences, constraints). Parsing is slow, so they are kept."""
-    texts = [detokenise(" ".join(words)) for words in sentences]
+    texts = [join_words(words) for words in sentences]
     digest = hashlib.sha256("\n".join([*texts, *sorted(markers)]).encode()).hexdigest()[:16]
     if not (path := cache / f"labels-{digest}.safetensors").exists():
         classes = tqdm(classify(texts, markers), "parsing", len(texts), mininterval=5)

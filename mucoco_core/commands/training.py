@@ -35,7 +35,8 @@ def train_arae(args: Namespace) -> None:
     quieten_loading()
     device = choose_device(args.device)
     judge = partial(dev_judge, args.data, args.checkpoints, device)
-    arae.train_arae(args.files, args.output, settings, judge, args.checkpoints, device)
+    judging = "with fluency" if args.data else "without fluency"
+    arae.train_arae(args.files, args.output, settings, judge, args.checkpoints, device, judging)
 
 
 def _add_arae(parser: ArgumentParser) -> None:

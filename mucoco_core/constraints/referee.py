@@ -23,12 +23,15 @@ class Referee:
 
     @cached_property
     def start_faults(self) -> list[str]:
-        return self.own_faults(self.start.text)
+        return self._own_faults(self.start.text)
 
-    def own_faults(self, text: str) -> list[str]:
+    def loses_pin(self, text: str) -> bool:
+        return any(not holds(text, pin) for pin in self.pins)
+
+    def _own_faults(self, text: str) -> list[str]:
         """Those that even the starting sentence can have."""
         crossing = translation_faults(self.original, text, self.lexicon) if self.original else []
-        return crossing + ["keep_words"] * any(not holds(text, pin) for pin in self.pins)
+        return crossing + ["keep_words"] * self.loses_pin(text)
 
     def _cheap_faults(self, text: str, scores: Scores, nll: float) -> list[str]:
         faults = text_faults(self.start.text, text, self.lexicon)
@@ -37,7 +40,7 @@ class Referee:
             faults = [each for each in faults if each not in excused]
         failed = {"sentiment": drifts(self.start.scores, scores), "fluency": nll > self.ceiling}
         faults += [name for name, fails in failed.items() if fails]
-        return list(dict.fromkeys(self.own_faults(text) + faults))
+        return list(dict.fromkeys(self._own_faults(text) + faults))
 
     def judge(self, scored: Iterable[tuple[str, Scores, float]]) -> dict[str, tuple[str, ...]]:
         """The faults of each text. Only one with no other is put to the meaning critic."""

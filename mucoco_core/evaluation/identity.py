@@ -10,9 +10,10 @@ from sacrebleu.metrics import BLEU
 
 from ..arae.checkpoint import Checkpoint
 from ..arae.vocabulary import MAX_LENGTH
-from ..bounds import IDENTITY, Bound
+from ..bounds import keeping
 from ..identity.classes import CLASSES, classify
 from ..identity.words import tokenise
+from .aggregate import sentence_scores
 from .bench import Bench, Report, interval, percent
 from .yelp import REQUESTS, normalise, released_outputs
 
@@ -57,9 +58,8 @@ def _systems(
     if "both" in models:
         yield from ((f"both, p={p}", _transfer(models["both"], rows, p)) for p in NUCLEI)
     yield "DRG", released_outputs(bench, rows)["DeleteRetrieve_Li"]
-    for name, kept in (("guided", []), ("guided-keeping", list(CLASSES))):
-        keeping = [Bound(each, -1, 0.0, IDENTITY) for each in kept]
-        requests = [(normalise(row["text"]), REQUESTS[row["label"]] + keeping) for row in rows]
+    for name, kept in (("guided", []), ("guided-keeping", keeping(CLASSES))):
+        requests = [(normalise(row["text"]), REQUESTS[row["label"]] + kept) for row in rows]
         yield name, bench.solve(requests, f"identity-{name}").texts
 
 
@@ -69,7 +69,6 @@ def _domain(bench: Bench, corpus: str, models: dict[str, Checkpoint]) -> Report:
     rows = bench.cut([row for row in rows if len(tokenise(row["text"])) <= MAX_LENGTH])
     judges, markers = bench.judges, next(iter(models.values())).markers
     sources, labels = [normalise(r["text"]) for r in rows], np.array([r["label"] for r in rows])
-    source_vectors = judges.vectors(sources)
     references = [[normalise(row[key]) for row in rows] for key in rows[0] if key.startswith("ref")]
 
     def classes(texts: list[str]) -> np.ndarray:
@@ -79,14 +78,10 @@ def _domain(bench: Bench, corpus: str, models: dict[str, Checkpoint]) -> Report:
     for name, outputs in _systems(bench, models, rows):
         texts = [normalise(text) or "." for text in outputs]
         right = judges.classifier(f"{corpus}/train_substitute").predict(texts) != labels
-        fluent, similar = judges.acceptable(texts), (judges.vectors(texts) * source_vectors).sum(1)
+        parts = sentence_scores(right, judges.similarity(sources, texts), judges.acceptable(texts))
         after = classes(texts)
-        details[name] = {
-            "AGG": right * fluent * similar,
-            "constraints kept": (before == after).mean(1),
-        }
-        report[name] = {"ACC": percent(right), "FL": percent(fluent), "SIM": percent(similar)}
-        report[name] |= {"AGG": percent(details[name]["AGG"])}
+        details[name] = {"AGG": parts["AGG"], "constraints kept": (before == after).mean(1)}
+        report[name] = {measure: percent(values) for measure, values in parts.items()}
         report[name] |= {"all six kept": percent((before == after).all(1))}
         for key, a, b in zip(CLASSES, before.T, after.T, strict=True):
             report[name][key] = _f1_interval(a, b)

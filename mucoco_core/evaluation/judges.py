@@ -43,7 +43,7 @@ def fit_classifier(texts: list[str], labels: list[Any]) -> Any:
 class Judges:
     def __init__(self, data: Path, checkpoints: Path, device: torch.device) -> None:
         self.data, self.checkpoints, self.device = data, checkpoints, device
-        for loader in ("_hub", "classifier", "_formality", "_acceptability"):
+        for loader in ("_hub", "classifier", "_formality", "_acceptability", "_vectors"):
             setattr(self, loader, cache(getattr(self, loader)))
 
     def _hub(self, name: str, kind: Any) -> tuple[Any, Any]:
@@ -86,7 +86,10 @@ class Judges:
         logits = in_batches(lambda batch: model(**encode(batch)).logits, texts, BATCH)
         return logits.softmax(1).cpu().numpy() @ np.arange(1, 6)
 
-    def vectors(self, texts: list[str]) -> np.ndarray:
+    def similarity(self, sources: list[str], texts: list[str]) -> np.ndarray:
+        return (self._vectors(*sources) * self._vectors(*texts)).sum(1)
+
+    def _vectors(self, *texts: str) -> np.ndarray:
         model, encode = self._hub(SIMILARITY, AutoModel)
 
         def pool(batch: list[str]) -> Tensor:
@@ -94,7 +97,7 @@ class Judges:
             states = model(**inputs).last_hidden_state
             return normalize((states * inputs.attention_mask[..., None]).sum(1))
 
-        return in_batches(pool, texts, BATCH).cpu().numpy()
+        return in_batches(pool, [*texts], BATCH).cpu().numpy()
 
     def perplexity(self, texts: list[str]) -> float:
         model, encode = self._hub(LANGUAGE_MODEL, AutoModelForCausalLM)

@@ -7,6 +7,7 @@ from sacrebleu.metrics import BLEU
 
 from ..bounds import Bound
 from ..identity.words import detokenise
+from .aggregate import sentence_scores
 from .bench import Bench, Report, percent
 
 # One setting for the whole set, chosen on `tune`. The key is the source's label.
@@ -31,20 +32,15 @@ def report(bench: Bench) -> Report:
     wanted = np.array([1 - int(row["label"]) for row in rows])
     references = [[normalise(row[f"ref{n}"]) for row in rows] for n in range(4)]
     bleu = BLEU(lowercase=True, references=references)
-    source_vectors = judges.vectors(sources)
 
     def judge(outputs: list[str]) -> Report:
         texts = [normalise(text) or "." for text in outputs]
-        right, fluent = judges.positive(texts) == wanted, judges.acceptable(texts)
-        similar = (judges.vectors(texts) * source_vectors).sum(1)
+        right = judges.positive(texts) == wanted
+        parts = sentence_scores(right, judges.similarity(sources, texts), judges.acceptable(texts))
         overlap = bleu.corpus_score(texts, None).score
-        return {
-            "ACC": percent(right),
+        return {name: percent(values) for name, values in parts.items()} | {
             "BLEU": round(overlap, 1),
             "geometric mean": round((100 * right.mean() * overlap) ** 0.5, 1),
-            "FL": round(100 * fluent.mean(), 1),
-            "SIM": round(100 * float(similar.mean()), 1),
-            "AGG": percent(right * fluent * similar),
         }
 
     def in_depth(outputs: list[str]) -> Report:

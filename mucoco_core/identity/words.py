@@ -22,3 +22,7 @@ def detokenise(text: str) -> str:
     text = re.sub(r"([($]) ", r"\1", text).replace("`` ", '"').replace(" ''", '"')
     text = re.sub(r"\bi\b", "I", text)
     return text[:1].upper() + text[1:]
+
+
+def join_words(words: list[str]) -> str:
+    return detokenise(" ".join(words))

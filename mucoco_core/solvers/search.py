@@ -75,8 +75,7 @@ class Search:
         """Candidates from a request with other scores or pins are judged again."""
         stale = []
         for each in known:
-            unpinned = "keep_words" in self.referee.own_faults(each.text)
-            same_pins = unpinned == ("keep_words" in each.faults)
+            same_pins = self.referee.loses_pin(each.text) == ("keep_words" in each.faults)
             if same_pins and each.scores.keys() == self.source.scores.keys():
                 self.found[each.text] = each
             else:

@@ -22,7 +22,7 @@ from ..arae.vocabulary import MAX_LENGTH, PAD, Vocabulary
 from ..batching import pad
 from ..files.text import read_lines, write_atomically
 from ..identity.markers import Sentence, find_markers
-from ..identity.words import detokenise, tokenise
+from ..identity.words import join_words, tokenise
 
 DEV_SENTENCES = 100  # of each domain
 FEWEST_SENTENCES = 20
@@ -58,7 +58,7 @@ def _domain_names(files: list[Path]) -> list[str]:
 
 
 def _texts(sentences: list[Sentence]) -> list[str]:
-    return [detokenise(" ".join(words)) for words in sentences]
+    return [join_words(words) for words in sentences]
 
 
 def _save_state(trainer: Trainer, path: Path, record: dict[str, object]) -> None:
@@ -89,7 +89,7 @@ def _progress_so_far(output: Path, run: str) -> tuple[int, float]:
             return record["done"], record["best"]
     elif not any(output.glob("*.json")):
         return 0, -1.0
-    raise ValueError(f"{output} holds a run with other files or settings. Choose another folder.")
+    raise ValueError(f"{output} holds a run with other files or options. Choose another folder.")
 
 
 def train_arae(
@@ -99,10 +99,12 @@ def train_arae(
     make_judge: JudgeMaker,
     cache: Path,
     device: torch.device,
+    judging: str = "",
 ) -> None:
+    """`judging` names the judge, since one judge's best AGG means nothing to another."""
     names = _domain_names(files)
     train, dev = map(list, zip(*map(read_domain, files), strict=True))
-    run = hashlib.sha256(json.dumps([asdict(settings), names, train]).encode()).hexdigest()
+    run = hashlib.sha256(json.dumps([asdict(settings), names, train, judging]).encode()).hexdigest()
     done, best = _progress_so_far(output, run)
     markers = find_markers(*train)
     vocabulary = Vocabulary.count(train[0] + train[1], settings.vocabulary)
@@ -119,10 +121,8 @@ def train_arae(
     trainer = Trainer(model, domains, settings, device)
     if done:
         _restore_state(trainer, output / STATE)
-    checkpoint, judge = (
-        Checkpoint(model, vocabulary, names, markers),
-        make_judge([*map(_texts, train)]),
-    )
+    checkpoint = Checkpoint(model, vocabulary, names, markers)
+    judge = make_judge([*map(_texts, train)])
     sources = [_texts(side) for side in dev]
     wanted = [1] * len(dev[0]) + [0] * len(dev[1])
     output.mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-"""The recipe for the attribute critics: public labels first, then our ladders beside them."""
+"""The recipe for the attribute critics: public labels, then our ladders, then the close ones."""
 
 import math
 import random
@@ -16,7 +16,7 @@ from ..pretrained import CRITIC_BASE, merge_delta
 from . import public_labels as public
 from .calibration import calibrate, fit_prefix_heads
 from .ladder_labels import ladder_examples
-from .ladders import load_ladders
+from .ladders import Ladders, load_ladders
 from .loop import Folders, batch_by_length, fit, take
 from .lora import adapt, save_delta, trainable
 from .public_labels import Labelled, Stars
@@ -28,6 +28,7 @@ LONGEST = 80
 # The shipped formality and age heads, as blends of SCALAR_HEADS.
 BLENDS = [[0.63, 0.3, 0.0, 0.0], [0.0, 0.0, 1.0, 0.35]]
 CALIBRATION_EVERY = 16  # one ladder in this many is kept out of training, to calibrate on
+REHEARSED, CLOSE = 1200, 8000  # ladders of each kind in the last stage
 NEUTRAL = (0.02, 0.14, 0.68, 0.14, 0.02)
 
 
@@ -83,13 +84,21 @@ def public_examples(data: Path, rng: random.Random) -> list[Labelled]:
     ]
 
 
-def rehearsal_examples(data: Path, rng: random.Random) -> list[Labelled]:
+def rehearsal_examples(data: Path, reviews: int, blogs: int, rng: random.Random) -> list[Labelled]:
     return [
         *public.rated_formality(data),
         *public.starred(data, "cebab5/train") * 2,
-        *public.yelp_polarity(data, 6_000, rng),
-        *public.blog_ages(data, 50_000, rng),
+        *public.yelp_polarity(data, reviews, rng),
+        *public.blog_ages(data, blogs, rng),
     ]
+
+
+def _with_close(taught: Ladders, close: Ladders, rng: random.Random) -> Ladders:
+    """The close ladders, with enough of the others that age and long rewrites are not forgotten."""
+    return {
+        kind: take(group, REHEARSED, rng) + take(close.get(kind, []), CLOSE, rng)
+        for kind, group in taught.items()
+    }
 
 
 def _blend(model: TrainingCritic) -> dict[str, Tensor]:
@@ -108,10 +117,13 @@ def train_critics(folders: Folders, device: torch.device) -> None:
     model = TrainingCritic(device)
     examples = public_examples(folders.data, random.Random(0))
     model.learn(examples, 1e-3, folders.checkpoints / "critics-public.safetensors")
-    examples = ladder_examples(taught, model.guess_stars, rng) + rehearsal_examples(
-        folders.data, rng
-    )
+    examples = ladder_examples(taught, model.guess_stars, rng)
+    examples += rehearsal_examples(folders.data, 6_000, 50_000, rng)
     model.learn(examples, 7e-4, folders.checkpoints / "critics-ladders.safetensors")
+    mixed = _with_close(taught, load_ladders(folders.pairs / "close"), rng)
+    examples = ladder_examples(mixed, model.guess_stars, rng)
+    examples += rehearsal_examples(folders.data, 44_000, 15_000, rng)
+    model.learn(examples, 6e-4, folders.checkpoints / "critics-close.safetensors")
 
     delta = _blend(model)
     critics = Attributes().requires_grad_(False)
