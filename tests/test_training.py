@@ -35,10 +35,8 @@ def test_no_held_out_text_is_among_the_ladders():
     def key(text):
         return re.sub(r"[^a-z0-9]", "", text.lower())
 
-    groups = [
-        *load_ladders(ASSETS / "pairs").values(),
-        *load_ladders(ASSETS / "pairs/close").values(),
-    ]
+    folders = [ASSETS / "pairs" / name for name in (".", "close", "targeted")]
+    groups = [group for folder in folders for group in load_ladders(folder).values()]
     ladders = [ladder for group in groups for ladder in group]
     heldout = read_ladders(ASSETS / "heldout", 3)
     assert len(ladders) > 4000 and len(heldout) == 400
@@ -101,7 +99,7 @@ def test_the_recipes_make_weights_that_load(tmp_path):
     for name, content in TABLES.items():
         (path := tmp_path / "data" / f"{name}.tsv.gz").parent.mkdir(parents=True)
         path.write_bytes(gzip.compress(content.encode()))
-    for kind in [*RUNGS, "meaning", "verdicts", "close/formality"]:
+    for kind in [*RUNGS, "meaning", "verdicts", "close/formality", "targeted/age"]:
         lines = min((ASSETS / "pairs" / kind).iterdir()).read_text("utf-8").splitlines()
         (folder := tmp_path / "pairs" / kind).mkdir(parents=True)
         (folder / "few.txt").write_text("\n".join(sorted(lines, key=len)[:4]), "utf-8")

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from ..constraints.guards import WORD
+from ..constraints.lexicon import WORD
 from ..pretrained import PARAPHRASER_BASE, load_tokenizer
 from .ladders import Ladders
 

@@ -8,7 +8,8 @@ from safetensors.torch import save_file
 from torch import Tensor, nn
 from torch.nn.functional import linear
 
-from ..packed import fastest_float, pack
+from ..devices import fastest_float
+from ..packed import pack
 
 
 class LowRank(nn.Module):

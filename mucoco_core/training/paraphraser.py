@@ -1,6 +1,7 @@
 """The recipe for the paraphraser: a LoRA and control codes on BART."""
 
 import random
+from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from ..generators.bart import BEGIN, END, PROMPT, CodedBart, Group
 from ..generators.codes import encode_codes
 from ..packed import pack
 from ..pretrained import PARAPHRASER_BASE, load_tokenizer
-from .ladders import Ladders, load_ladders
+from .ladders import Ladder, Ladders, load_ladders
 from .lexicon import write_lexicon
 from .loop import Folders, batch_by_length, fit
 from .lora import adapt, save_delta, trainable
@@ -21,8 +22,12 @@ from .pairs import Pair, from_ladders, from_public, vary
 from .self_written import back_translated
 
 RANK = 22
-RATES = {"paraphraser": 7e-4, "paraphraser-close": 5e-4}
-CLOSE_SHARE, REPLAYED_SHARE = 0.3, 0.08  # of the usual pairs from a ladder, in the second pass
+# Each pass has a rate, and for each folder of ladders a share of the usual number of pairs.
+PASSES = {
+    "paraphraser": (7e-4, {".": 1.0}),
+    "paraphraser-close": (5e-4, {".": 0.08, "close": 0.3}),
+    "paraphraser-targeted": (4e-4, {".": 0.06, "close": 0.16, "targeted": 0.5}),
+}
 BATCH_TOKENS = 1100
 COMMONEST_TOKENS = 3000  # BART's vocabulary is in order of frequency
 
@@ -53,13 +58,6 @@ class TrainingParaphraser(nn.Module):
         return (source // 2 + target // 2) * 2 + 5 + target / 1000
 
 
-def _train(
-    model: TrainingParaphraser, pairs: list[Pair], name: str, folders: Folders, rng: random.Random
-) -> None:
-    batches = batch_by_length(vary(pairs, rng), model.length, BATCH_TOKENS, rng)
-    fit(model, batches, model.loss, RATES[name], folders.checkpoints / f"{name}.safetensors")
-
-
 def _save(model: TrainingParaphraser, ladders: Ladders, output: Path) -> None:
     shortlist = model.network.shortlist
     shortlist[:COMMONEST_TOKENS] = True
@@ -71,13 +69,17 @@ def _save(model: TrainingParaphraser, ladders: Ladders, output: Path) -> None:
 
 
 def train_paraphraser(folders: Folders, device: torch.device) -> None:
-    """A pass over the wide ladders; then one over the close ladders and the model's own pairs."""
-    rng, model = random.Random(0), TrainingParaphraser(device)
-    wide, close = load_ladders(folders.pairs), load_ladders(folders.pairs / "close")
-    pairs = from_public(folders.data, rng) + from_ladders(wide, 1, rng)
-    _train(model, pairs, "paraphraser", folders, rng)
-    _save(model, wide, folders.output)
-    pairs = from_ladders(close, CLOSE_SHARE, rng) + from_ladders(wide, REPLAYED_SHARE, rng)
-    pairs += from_public(folders.data, rng) + back_translated(folders, device, rng)
-    _train(model, pairs, "paraphraser-close", folders, rng)
-    _save(model, {kind: wide[kind] + close.get(kind, []) for kind in wide}, folders.output)
+    """Passes after the first also learn from pairs that the model so far has made for itself."""
+    model = TrainingParaphraser(device)
+    for turn, (name, (rate, shares)) in enumerate(PASSES.items()):
+        rng, seen = random.Random(turn), defaultdict[str, list[Ladder]](list)
+        pairs = from_public(folders.data, rng)
+        pairs += back_translated(folders, device, turn, rng) if turn else []
+        for folder, share in shares.items():
+            ladders = load_ladders(folders.pairs / folder)
+            pairs += from_ladders(ladders, share, rng)
+            for kind, group in ladders.items():
+                seen[kind] += group
+        batches = batch_by_length(vary(pairs, rng), model.length, BATCH_TOKENS, rng)
+        fit(model, batches, model.loss, rate, folders.checkpoints / f"{name}.safetensors")
+        _save(model, seen, folders.output)

@@ -36,9 +36,14 @@ def starred(data: Path, name: str) -> list[Labelled]:
     return [Labelled(row["text"], stars=_one_hot(row["label"])) for row in read_table(data, name)]
 
 
+def yelp_rows(data: Path) -> list[dict[str, str]]:
+    """Those with no number hidden behind a placeholder."""
+    return [row for row in read_table(data, "yelp_li/train_substitute") if "_" not in row["text"]]
+
+
 def yelp_polarity(data: Path, count: int, rng: random.Random) -> list[Labelled]:
     stars = {"0": (0.48, 0.44, 0.08, 0.0, 0.0), "1": (0.0, 0.0, 0.04, 0.4, 0.56)}
-    rows = [row for row in read_table(data, "yelp_li/train_substitute") if "_" not in row["text"]]
+    rows = yelp_rows(data)
     return [
         Labelled(detokenise(row["text"]), stars=stars[row["label"]])
         for label in stars

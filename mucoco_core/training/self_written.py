@@ -10,7 +10,6 @@ from tqdm import tqdm
 from ..batching import by_length, in_batches, pad
 from ..bounds import SCALES
 from ..constraints.attributes import Attributes
-from ..corpora import read_table
 from ..generators.bart import BEGIN, END, PROMPT, Group
 from ..generators.codes import Code, encode_codes
 from ..generators.paraphraser import Paraphraser
@@ -18,8 +17,9 @@ from ..identity.words import detokenise
 from ..pretrained import WEIGHTS
 from .loop import Folders, take
 from .pairs import UNCODED_SHARE, Pair
+from .public_labels import yelp_rows
 
-REVIEWS = 30_000
+REVIEWS = 40_000
 BATCH = 256
 CLEAR = 1.2  # stars from neutral
 
@@ -45,7 +45,9 @@ def write_greedily(model: Paraphraser, sources: list[str], codes: list[Code]) ->
     return texts
 
 
-def _flip_reviews(folders: Folders, device: torch.device) -> list[tuple[str, str, float]]:
+def _flip_reviews(
+    folders: Folders, device: torch.device, turn: int
+) -> list[tuple[str, str, float]]:
     """Each is the paraphraser's flip of a clear opinion, that opinion, and its stars."""
     critics = Attributes.load(WEIGHTS, device)
 
@@ -53,8 +55,7 @@ def _flip_reviews(folders: Folders, device: torch.device) -> list[tuple[str, str
         raws = in_batches(lambda batch: critics.values("", batch), texts)
         return [SCALES["sentiment"].score(raw) for raw in raws[:, 1].tolist()]
 
-    rows = [r for r in read_table(folders.data, "yelp_li/train_substitute") if "_" not in r["text"]]
-    rows = take(rows, REVIEWS, random.Random(0))
+    rows = take(yelp_rows(folders.data), REVIEWS, random.Random(turn))
     texts = [detokenise(row["text"]) for row in rows]
     clear = {
         text: score
@@ -75,11 +76,16 @@ def _overlap(first: str, second: str) -> float:
     return len(ours & theirs) / max(len(ours), len(theirs))
 
 
-def back_translated(folders: Folders, device: torch.device, rng: random.Random) -> list[Pair]:
-    """The target is always the real sentence, so these teach how reviewers write."""
-    cache: Path = folders.checkpoints / "back-translated.json"
+def back_translated(
+    folders: Folders, device: torch.device, turn: int, rng: random.Random
+) -> list[Pair]:
+    """The target is always the real sentence, so these teach how reviewers write.
+
+    Each `turn` draws its own reviews.
+    """
+    cache: Path = folders.checkpoints / f"back-translated-{turn}.json"
     if not cache.exists():
-        cache.write_text(json.dumps(_flip_reviews(folders, device)))
+        cache.write_text(json.dumps(_flip_reviews(folders, device, turn)))
     pairs = []
     for flip, text, stars in json.loads(cache.read_text()):
         level = rng.choice((3, 4) if stars > 4.6 else (3,) if stars > 3 else (0, 1)[stars > 1.4 :])

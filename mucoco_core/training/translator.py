@@ -8,8 +8,9 @@ from transformers import AutoModelForSeq2SeqLM
 
 from ..batching import pad
 from ..corpora import read_table
+from ..devices import fastest_float
 from ..models import TRANSLATION_PROMPT
-from ..packed import fastest_float, fuse_activations, pack
+from ..packed import fuse_activations, pack
 from ..pretrained import TRANSLATOR_BASE, fetch, load_hub_model
 from .loop import Folders, batch_by_length, fit, take
 from .lora import adapt, save_delta, trainable
