@@ -7,17 +7,17 @@ from threading import Lock
 from typing import Any
 
 from mucoco_core import Result
-from mucoco_core.saved import candidates_csv, dump_run, load_run
+from mucoco_core.files.candidates import candidates_csv
+from mucoco_core.saved import dump_run, load_run
 
 from .controls import Controls
 from .dials import AT_LEAST, AT_MOST, DIALS, title
 from .frames import Updates, frame, inputs, notice, numbered, table
-from .jobs import Job
+from .jobs import MODERATE, Job
+from .limits import MAX_CANDIDATES, MAX_DUEL_CHARACTERS
 from .presets import PRESETS, recording
 from .visitor import Visitor
 
-MAX_CANDIDATES = 1500  # a sentence with a full archive is not searched further
-MAX_DUEL_CHARACTERS = 400
 WAITING = "Waiting for a turn…"
 BUSY = "The server is busy with other visitors. Please try again in a moment."
 # Held while a visitor is changed and drawn, since their events can overlap their running search.
@@ -58,8 +58,9 @@ def start(kind: str, visitor: Visitor, controls: Controls) -> Updates:
 
 
 def duel(visitor: Visitor, text: str, direction: str) -> Updates:
-    bound = (AT_LEAST, 4.0) if direction == "positive" else (AT_MOST, 2.0)
-    controls = Controls(text).with_dial("sentiment", *bound)
+    controls = Controls(text).with_dial(
+        "sentiment", *MODERATE["sentiment"][direction == "positive"]
+    )
     controls.check()
     if len(text) > MAX_DUEL_CHARACTERS:
         raise ValueError(f"Give the two papers at most {MAX_DUEL_CHARACTERS} characters.")

@@ -26,12 +26,14 @@ class Duel:
     def run(self, controls: Controls) -> Iterator[Flip]:
         """The controls hold the text, and the direction as a bound on sentiment."""
         text, request = controls.text, controls.request
-        checked, advice = self.arae.compare([text], [text])  # also loads the parser, untimed
+        checked, _ = self.arae.compare([text], [text])  # also loads the parser, untimed
         began = time.perf_counter()
         moved = self.arae.transfer(text, "positive" if request[0] else "negative")
         seconds, stars = time.perf_counter() - began, self.rewriter.score(moved.text)["sentiment"]
         unknown = f"Outside its vocabulary: {', '.join(moved.unknown)}. " * bool(moved.unknown)
-        yield Flip("DCT-ARAE", text, moved.text, stars, moved.kept, unknown + advice, seconds, 0)
+        yield Flip(
+            "DCT-ARAE", text, moved.text, stars, moved.kept, unknown + moved.note, seconds, 0
+        )
         for row, (system, keep) in enumerate({"Guided": [], "Guided, keeping": [*checked]}.items()):
             began = time.perf_counter()
             result = self.rewriter.rewrite(text, *request, keep=keep)

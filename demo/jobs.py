@@ -10,15 +10,15 @@ from mucoco_core.verbatim import find_pins
 
 from .controls import Controls
 from .dials import AT_LEAST, AT_MOST
+from .limits import MAX_WORK
 
 TABLES = ("compare", "grid", "duel")
 COMPARED = ("unconstrained", "fudge", "guided", "linear", "simplex")  # the slow ones last
-GRID = {
+MODERATE = {  # the low and the high end of each attribute
     "age": ((AT_MOST, 0.3), (AT_LEAST, 0.7)),
     "formality": ((AT_MOST, 0.3), (AT_LEAST, 0.7)),
     "sentiment": ((AT_MOST, 2.0), (AT_LEAST, 4.0)),
 }
-MAX_WORK = 2000  # sentences times iterations, so that no visitor holds the queue for long
 USUAL_ITERATIONS = {"simplex": 400, "linear": 400}  # counting each length that they search
 
 
@@ -40,7 +40,7 @@ class Job:
         if self.kind == "rewrite" and sentences * each > MAX_WORK:
             raise ValueError(
                 f"With this solver and these iterations, the app takes {MAX_WORK // each} "
-                f"sentences at a time, not {sentences}. The command line has no such limit."
+                f"sentences at a time, not {sentences}. Rewrite it in parts."
             )
 
     @property
@@ -66,9 +66,9 @@ class Job:
         if self.kind == "compare":
             return [replace(controls, solver=solver) for solver in COMPARED]
         rows = []
-        for corner in product(*GRID.values()):
+        for corner in product(*MODERATE.values()):
             row = Controls(text, seed=controls.seed, language=controls.language)
-            for name, (mode, value) in zip(GRID, corner, strict=True):
+            for name, (mode, value) in zip(MODERATE, corner, strict=True):
                 row = row.with_dial(name, mode, value)
             rows.append(row)
         return rows

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 from mucoco_core.commands.models import add_models, load
 
+from .limits import MAX_SESSIONS, MAX_UPLOAD
+
 if TYPE_CHECKING:
     import gradio as gr
 
     from .runner import Runner
 
 GPU_SECONDS = 30
-MAX_SESSIONS = 300
-MAX_UPLOAD = "5mb"
 
 
 def load_runner(args: argparse.Namespace) -> "Runner":

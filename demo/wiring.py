@@ -1,7 +1,6 @@
 """Connects the page's parts to the actions."""
 
 import json
-from collections import deque
 from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
 from functools import partial
@@ -10,19 +9,18 @@ from typing import Any
 
 import gradio as gr
 
-from mucoco_core.limits import check_text
-
 from . import actions
+from .api import publish
 from .controls import Controls, slider
 from .dials import DIALS
 from .frames import Updates, axes, frame
-from .jobs import TABLES, Job, Progress
+from .jobs import TABLES
+from .limits import QUEUE_LENGTH
 from .page import Parts, lay_out
 from .presets import PRESETS, recording
 from .runner import Runner
 from .visitor import Visitor
 
-QUEUE_LENGTH = 16
 GRACE_SECONDS = 600  # a closed page's run stays this long, in case the connection only dropped
 DRAWN = ["card", "trace", "front", "replay", *TABLES, "outbox", "notice", "across", "up"]
 PRIVATE: dict[str, Any] = {
@@ -99,31 +97,6 @@ def _wire(page: gr.Blocks, parts: Parts, state: gr.State, runner: Runner) -> Non
     queued.failure(handler(actions.turn_away), state, **at_once)
 
 
-def _publish_api(runner: Runner) -> None:
-    def rewrite(
-        text: str,
-        at_least: dict[str, float] | None = None,
-        at_most: dict[str, float] | None = None,
-        solver: str = "guided",
-        seed: int = 0,
-        keep: list[str] | None = None,
-        keep_words: list[str] | None = None,
-        translate: bool = False,
-    ) -> dict[str, Any]:
-        """Rewrite text to meet thresholds. Returns what `mucoco rewrite --json` prints."""
-        arguments: dict[str, Any] = {"at_least": at_least, "at_most": at_most}
-        arguments |= {"keep": keep, "keep_words": keep_words, "translate": translate}
-        try:
-            controls = Controls(check_text(text), solver=solver, seed=seed)
-            (last,) = deque(runner.engine(Job("rewrite", controls, arguments=arguments)), maxlen=1)
-            assert isinstance(last, Progress)
-            return last.result.to_dict()
-        except (ValueError, OSError) as error:
-            raise gr.Error(str(error), print_exception=False) from None
-
-    gr.api(rewrite, api_name="rewrite", concurrency_id="models")
-
-
 def _forget_closed_pages(page: gr.Blocks) -> None:
     """Gradio keeps a session's last values for as long as it has room; drop them sooner."""
 
@@ -149,6 +122,6 @@ def build(runner: Runner) -> gr.Blocks:
     with gr.Blocks(title="MuCoCO Studio", fill_width=True, analytics_enabled=False) as page:
         parts = lay_out(first.controls, frame(first) | axes(first))
         _wire(page, parts, gr.State(first), runner)
-        _publish_api(runner)
+        publish(page, runner.engine)
         _forget_closed_pages(page)
-    return page.queue(max_size=QUEUE_LENGTH)
+    return page.queue(max_size=QUEUE_LENGTH, api_open=False)  # no way round the queue

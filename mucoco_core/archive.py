@@ -1,13 +1,13 @@
 """Every candidate scored so far: which is the answer, and which lie on the Pareto front."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .bounds import Bound, Scores, direction
+from .bounds import OPINION_GUARDS, Bound, Scores, direction
 
-WAIVED_FOR_SENTIMENT = ("negation", "sentiment", "meaning")
-SWAYED = 0.125  # the share of its scale that a score must move to count as a change of opinion
+SWAYED = 0.125  # the share of its scale that a score must move for its guards to be waived
 
 
 @dataclass(frozen=True)
@@ -30,17 +30,16 @@ class Archive:
     def showing(self, axes: tuple[str, ...]) -> "Archive":
         return replace(self, axes=axes)
 
-    def _swayed(self, candidate: Candidate) -> bool:
-        """Whether it changes the source's opinion, and the way that was asked."""
+    def _waived(self, candidate: Candidate) -> Iterator[str]:
         before, after = self.candidates[0].scores, candidate.scores
-        return "sentiment" in self.axes or any(
-            bound.sign * (after[bound.name] - before[bound.name]) >= SWAYED * bound.scale.travel
-            for bound in self.bounds
-            if bound.sways_opinion
-        )
+        for bound in self.bounds:
+            if bound.sign * (after[bound.name] - before[bound.name]) >= SWAYED * bound.scale.travel:
+                yield from bound.waives
+        if "sentiment" in self.axes:
+            yield from OPINION_GUARDS
 
     def faults(self, candidate: Candidate) -> list[str]:
-        waived = WAIVED_FOR_SENTIMENT if candidate.faults and self._swayed(candidate) else ()
+        waived = set(self._waived(candidate)) if candidate.faults else set()
         return [fault for fault in candidate.faults if fault not in waived]
 
     def missed(self, candidate: Candidate) -> list[str]:

@@ -11,6 +11,8 @@ Thresholds = Mapping[str, float] | None
 DEFAULT_SIMILARITY = 0.79
 SENTIMENT_CHANGE_SIMILARITY = 0.65
 TRANSLATION_SIMILARITY = 0.7
+UNCHANGED = {"similarity": 1.0, "wmd": 0.0}  # exact, so that rounding cannot miss `similarity >= 1`
+OPINION_GUARDS = ("negation", "sentiment", "meaning")  # those that a change of opinion fails
 EDGE = 0.005  # how near a logistic score may come to the end of its range before it is clamped
 
 
@@ -43,10 +45,12 @@ SCALES = {
     "similarity": Scale(-1, 1, logistic=False, spread=0.12, travel=0.35),
     "wmd": Scale(0, math.inf, logistic=False, spread=0.2, travel=0.6),
 }
-# Any other score is of one of these kinds: a classifier's, a function's, or one of identity.
-PROBABILITY, NUMBER, IDENTITY = "probability", "number", "identity"
+# Any other score is a classifier's (of opinion, or of anything else), a function's, or of identity.
+OPINION, PROBABILITY, NUMBER, IDENTITY = "opinion", "probability", "number", "identity"
+CLASSIFIED = (OPINION, PROBABILITY)
+OWN = (*CLASSIFIED, NUMBER)  # the user's
 KINDS = {
-    PROBABILITY: Scale(0, 1, logistic=True, spread=2.5, travel=1),
+    **dict.fromkeys(CLASSIFIED, Scale(0, 1, logistic=True, spread=2.5, travel=1)),
     NUMBER: Scale(-math.inf, math.inf, logistic=False, spread=0.25, travel=1),
     IDENTITY: Scale(0, math.inf, logistic=False, spread=2.0, travel=10),
 }
@@ -72,9 +76,11 @@ class Bound:
         return replace(KINDS[NUMBER], spread=KINDS[NUMBER].spread * unit, travel=unit)
 
     @property
-    def sways_opinion(self) -> bool:
-        """Whether meeting it may take a change of sentiment."""
-        return self.name == "sentiment" or self.kind == PROBABILITY
+    def waives(self) -> tuple[str, ...]:
+        """The guards that a rewrite may fail if it moves this score the way that was asked."""
+        if self.name == "sentiment" or self.kind == OPINION:
+            return OPINION_GUARDS
+        return ("sentiment",) if self.kind == PROBABILITY else ()
 
     @property
     def key(self) -> str:
@@ -133,7 +139,7 @@ def with_similarity_floor(bounds: list[Bound], translating: bool) -> list[Bound]
     if any(bound.name == "similarity" for bound in bounds):
         return bounds
     floor = TRANSLATION_SIMILARITY if translating else DEFAULT_SIMILARITY
-    if any(bound.sways_opinion for bound in bounds):
+    if any(bound.waives for bound in bounds):
         floor = min(floor, SENTIMENT_CHANGE_SIMILARITY)
     return [*bounds, Bound("similarity", 1, floor)]
 

@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from .commands import measuring, models, rewriting, training, transfer
+from .commands import download, measuring, rewriting, training, transfer
 
 INTERRUPTED = 130
 
@@ -11,7 +11,7 @@ INTERRUPTED = 130
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="mucoco", description="Rewrite text to meet thresholds.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (rewriting, transfer, models, training, measuring):
+    for module in (rewriting, transfer, download, training, measuring):
         module.add_commands(commands)
     return parser
 

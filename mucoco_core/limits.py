@@ -11,6 +11,11 @@ MAX_ITERATIONS = 300
 MAX_SEED = 2**32 - 1
 
 
+def check_seed(seed: object) -> None:
+    if not isinstance(seed, int) or not 0 <= seed <= MAX_SEED:
+        raise ValueError(f"The seed must be a whole number from 0 to {MAX_SEED}.")
+
+
 def tidy_text(text: str) -> str:
     return unicodedata.normalize("NFC", text.removeprefix("\ufeff"))
 

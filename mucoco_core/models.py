@@ -8,14 +8,13 @@ from pathlib import Path
 
 import torch
 
-from .bounds import IDENTITY, NUMBER, PROBABILITY
+from .bounds import IDENTITY
 from .constraints.attributes import Attributes
-from .constraints.base import Constraint
 from .constraints.bridge import Bridge
 from .constraints.classifier import load_classifier
 from .constraints.function import Function, Scorer
-from .constraints.guards import Lexicon
 from .constraints.identity import Kept
+from .constraints.lexicon import Lexicon
 from .constraints.meaning import MeaningCritic
 from .constraints.panel import Panel
 from .constraints.similarity import Similarity
@@ -64,12 +63,11 @@ class Models:
     def __init__(self, weights: Path, device: torch.device, choices: Choices) -> None:
         quieten_loading()
         self.weights, self.device, self.choices = weights, device, choices
-        given = choices.constraints.items()
-        self.kinds = {name: NUMBER if callable(each) else PROBABILITY for name, each in given}
-        self.own: list[Constraint] = [
+        self.own = [
             Function(name, each) if callable(each) else load_classifier(name, each, device)
-            for name, each in given
+            for name, each in choices.constraints.items()
         ]
+        self.kinds = {each.names[0]: each.kind for each in self.own}
         self.critics = Attributes.load(weights, device)
         self.lexicon = Lexicon.load(weights)
         self.byte_pairs = load_tokenizer(MEANING_BASE)

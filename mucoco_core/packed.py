@@ -62,13 +62,6 @@ class PackedLinear(nn.Module):
         return _multiply(inputs, self.packed, self.bias)
 
 
-def fastest_float(device: torch.device) -> torch.dtype:
-    """bfloat16 where the hardware multiplies it natively."""
-    native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
-    on_ampere = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.bfloat16 if native or on_ampere else torch.float32
-
-
 def pack(linear: nn.Linear, device: torch.device) -> nn.Module:
     """Return the fastest equivalent of a frozen layer on the device."""
     on_x86 = device.type == "cpu" and torch.backends.cpu.get_cpu_capability().startswith("AVX")

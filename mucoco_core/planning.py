@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from .archive import Candidate
-from .bounds import Bound, kept
+from .bounds import UNCHANGED, Bound, kept
 from .layout import Span, find_sentences, unwrap
 from .limits import LONGEST_REWRITTEN, MAX_SENTENCES, MAX_TOKENS, check_text
 from .models import Models
@@ -62,35 +62,37 @@ class Planner:
         if len(spans) > MAX_SENTENCES:
             raise ValueError(f"The text has {len(spans)} sentences; the limit is {MAX_SENTENCES}.")
         if not spans:
-            return Plan(text, [(0, len(text))], [self._untouched(text)])
+            return Plan(text, [(0, len(text))], [self._untouched(text, NO_PROSE)])
         sources = [unwrap(text[start:end]) for start, end in spans]
         earlier = {each.source: each for each in resume.sentences} if resume else {}
         alone = len(sources) == 1
         streams = [
-            self.search(each, self._reason(each), earlier.get(each), alone) for each in sources
+            self._untouched(each, reason)
+            if (reason := self._reason(each))
+            else self.search(each, earlier.get(each), alone)
+            for each in sources
         ]
         return Plan(text, spans, streams)
 
     def _reason(self, source: str) -> str:
-        count = count_tokens(self.models, source)
-        if self.request.translate:
-            return ""
-        if count > LONGEST_REWRITTEN:
-            return TOO_LONG
         # A user's own generator may know other languages.
-        known = self.models.choices.generator or self.models.lexicon.reads_as_english(source)
-        return "" if known else NOT_ENGLISH
+        read = self.request.translate or self.models.choices.generator
+        if not (read or self.models.lexicon.reads_as_english(source)):
+            return NOT_ENGLISH
+        count = check_tokens(self.models, source)
+        return TOO_LONG if count > LONGEST_REWRITTEN and not self.request.translate else ""
 
-    def _untouched(self, text: str) -> Iterator[Sentence]:
-        count_tokens(self.models, text)
-        (scores,) = self.models.panel(keep=self.keep).score([text], text)
-        source = Candidate(text, scores | {"similarity": 1.0, "wmd": 0.0}, 0.0, 0)
+    def _untouched(self, text: str, reason: str) -> Iterator[Sentence]:
+        """What is too long to score as one piece has the scores of its beginning."""
+        scored = text[:MAX_TOKENS] if _count_tokens(self.models, text) > MAX_TOKENS else text
+        (scores,) = self.models.panel(keep=self.keep).score([scored], scored)
+        source = Candidate(text, scores | UNCHANGED, 0.0, 0)
         thresholds = {bound.key: bound.threshold for bound in self.bounds}
         step = Step(text, source.scores, thresholds, dict.fromkeys(thresholds, 0.0))
-        return iter([self._result(text, [source], [step], NO_PROSE)])
+        yield self._result(text, [source], [step], reason)
 
     def search(
-        self, source: str, reason: str = "", earlier: Sentence | None = None, insist: bool = True
+        self, source: str, earlier: Sentence | None = None, insist: bool = True
     ) -> Iterator[Sentence]:
         """A sentence that fits is left alone, unless an `earlier` search of it must go on."""
         known = earlier.candidates if earlier else []
@@ -99,16 +101,16 @@ class Planner:
         steps = steps or [search.report(search.source, self.bounds)]
         archive = search.archive(self.bounds)
         wanted = earlier and insist or archive.missed(archive.best() if earlier else search.source)
-        solving = self.solver(search, self.bounds) if wanted and not reason else iter([])
+        solving = self.solver(search, self.bounds) if wanted else iter([])
         while True:
-            yield self._result(source, list(search.found.values()), list(steps), reason)
+            yield self._result(source, list(search.found.values()), list(steps))
             search.step = len(steps)
             if (step := next(solving, None)) is None:
                 return
             steps.append(step)
 
     def _result(
-        self, source: str, candidates: list[Candidate], steps: list[Step], reason: str
+        self, source: str, candidates: list[Candidate], steps: list[Step], reason: str = ""
     ) -> Sentence:
         request = self.request
         return Sentence(
@@ -125,10 +127,13 @@ def _restate(step: Step, search: Search) -> Step:
     return Step(step.text, scores, *known)
 
 
-def count_tokens(models: Models, text: str) -> int:
+def _count_tokens(models: Models, text: str) -> int:
     """The larger of the counts in word pieces and in byte pairs."""
-    count = max(len(models.critics.encoder.spell(text)), len(models.byte_pairs.encode(text)))
-    if count > MAX_TOKENS:
+    return max(len(models.critics.encoder.spell(text)), len(models.byte_pairs.encode(text)))
+
+
+def check_tokens(models: Models, text: str) -> int:
+    if (count := _count_tokens(models, text)) > MAX_TOKENS:
         raise ValueError(
             f"This is too long for one sentence: {count} tokens, and the limit is {MAX_TOKENS}. "
             f"It starts {text[:40]!r}."

@@ -28,6 +28,15 @@ def pooled(operation: Callable[[list[Job]], Answers], jobs: list[Job]) -> Answer
     return task.parent.switch(operation, jobs) if isinstance(task, _Task) else operation(jobs)
 
 
+def _answer(operation: Callable[[list[Job]], Any], calls: list[list[Job]]) -> list[Any]:
+    """Each call's answers. Bad input is an error for its own call only."""
+    try:
+        answers = operation([job for jobs in calls for job in jobs])
+    except ValueError as error:
+        return [error] if len(calls) == 1 else [_answer(operation, [jobs])[0] for jobs in calls]
+    return [answers[start:end] for start, end in pairwise(accumulate(map(len, calls), initial=0))]
+
+
 def together(calls: Sequence[Callable[[], Item]]) -> list[Item]:
     """Make every call, pooling their model calls. Operations run in the order first asked for."""
     if len(calls) == 1:
@@ -37,7 +46,8 @@ def together(calls: Sequence[Callable[[], Item]]) -> list[Item]:
     queues: dict[Any, list[tuple[_Task, list[Any]]]] = {}
 
     def resume(task: _Task, *answers: Any) -> None:
-        outcome = task.switch(*answers)
+        failed = answers and isinstance(answers[0], ValueError)
+        outcome = task.throw(*answers) if failed else task.switch(*answers)
         if task.dead:
             returned[task] = outcome
         else:
@@ -47,10 +57,9 @@ def together(calls: Sequence[Callable[[], Item]]) -> list[Item]:
         resume(task)
     while operation := next((each for each, queue in queues.items() if queue), None):
         waiting, queues[operation] = queues[operation], []
-        answers = operation([job for _, jobs in waiting for job in jobs])
-        ends = pairwise(accumulate((len(jobs) for _, jobs in waiting), initial=0))
-        for (task, _), (start, end) in zip(waiting, ends, strict=True):
-            resume(task, answers[start:end])
+        shares = _answer(operation, [jobs for _, jobs in waiting])
+        for (task, _), share in zip(waiting, shares, strict=True):
+            resume(task, share)
     return [returned[task] for task in tasks]
 
 

@@ -45,6 +45,11 @@ def fetch(model: str) -> Path:
         ) from error
 
 
+def load_base(kind: Any, model: str, **options: Any) -> Any:
+    """A frozen base model. A folder that holds only a pickle is refused."""
+    return kind.from_pretrained(fetch(model), use_safetensors=True, **options).requires_grad_(False)
+
+
 @contextmanager
 def _loading(name: str) -> Iterator[None]:
     try:
@@ -100,26 +105,18 @@ def load_delta(path: Path) -> dict[str, Tensor]:
 
 
 @torch.no_grad()
-def merge_delta(model: nn.Module, delta: dict[str, Tensor]) -> None:
-    """Add each `up @ down` pair to its layer, and copy every other tensor over its namesake."""
+def merge_delta(
+    model: nn.Module, delta: dict[str, Tensor], dtype: torch.dtype = torch.float32
+) -> None:
+    """Add each `up @ down` pair to its layer, and copy every other tensor over its namesake.
+
+    A merged layer is rounded to `dtype` at once, which spares a float32 copy of the whole model.
+    """
     state = model.state_dict()
     for name, tensor in delta.items():
         layer, _, part = name.rpartition(".")
         if part == "up":
-            state[f"{layer}.weight"].addmm_(tensor, delta[f"{layer}.down"])
+            weight = model.get_parameter(f"{layer}.weight")
+            weight.data = weight.addmm(tensor, delta[f"{layer}.down"]).to(dtype)
         elif part != "down":
             state[name].copy_(tensor)
-
-
-def choose_device(name: str = "auto") -> torch.device:
-    available = {
-        "cuda": torch.cuda.is_available(),
-        "mps": torch.backends.mps.is_available(),
-        "cpu": True,
-    }
-    kinds = [kind for kind, present in available.items() if present]
-    if name == "auto":
-        return torch.device(kinds[0])
-    if name.partition(":")[0] not in kinds:
-        raise ValueError(f"Device {name!r} is not available. Use auto, {', '.join(kinds)}.")
-    return torch.device(name)

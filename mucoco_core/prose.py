@@ -10,7 +10,8 @@ NOT_WRITTEN = re.compile(r"\s*(?:\||(?:From|To|Cc|Bcc|Date|Sent): |On .* wrote:\
 STATEMENTS = [
     r"\$ [a-z./]|>>> |#include|#!|SELECT .* FROM |.*(?:\{|\);)\s*$",
     r"(?:def|class) \w+(?:\(.*)?:\s*$|import [\w.]+(?: as \w+)?\s*$|from [\w.]+ import ",
-    r"(?:(?:const|let|var|int|export) )?[\w.\[\]]+ [-+*]?= \S|[\w.]+\(.*\);?\s*$",
+    r"(?:(?:const|let|var|int|export) )?[\w.\[\]]+ [-+*]?= (?![a-z]+ [a-z]+\b)\S",
+    r"[\w.]+\(.*\);?\s*$",
     r"(?:for \w+ in \S+|(?:if|elif|while) \S+ [<>=!]=? \S+|else|try|finally):\s*$",
     r"(?:pip|npm|brew|apt|apt-get|conda) install \S+\s*$",
     r"git (?:clone|push|pull|commit|checkout|status)(?: \S+){0,2}\s*$",
@@ -21,7 +22,8 @@ INDENTED = re.compile(r"(?: {4}|\t)(?!\s*(?:[-*+•]|\d+[.)]) )")
 WORDS = re.compile(r"\s*(?:[\w'’,-]+ ){4}|[^=_{}<>]*[.!?]\s*$")  # an indented line that is no code
 GREETING = re.compile(
     r"\s*(?i:hi|hello|hey|hiya|yo|dear|good (?:morning|afternoon|evening))"
-    r"(?: [\w.'-]+[,:]|(?: (?:[A-Z][\w.'-]*|and|all|there|team|everyone)){0,4}[,:!.]?)\s*"
+    r"(?: [\w.'-]+[,:]|(?: [A-Z]+|(?: (?:[A-Z](?![A-Z])[\w.'-]*|and|all|there|team|everyone)){0,4})"
+    r"[,:!.]?)\s*"
 )
 SIGN_OFF = re.compile(
     r"(?i)\s*(?:--|(?:(?:best|kind|kindest|warm|many|with|all the|yours|thanks and|thanks &) )*"
@@ -37,7 +39,8 @@ def _is_card(line: str) -> bool:
     """A name, title, firm or address: short, and mostly capitalised words, numbers or links."""
     words = re.findall(r"[\w@./:+-]*\w", line)
     marked = sum(not word.replace("-", "").isalpha() or word[0].isupper() for word in words)
-    return 0 < len(words) <= min(12, 2 * marked) and not re.search(r"[!?]|\bI\b", line)
+    spoken = re.search(r"[!?]|\bI\b|^(?:[A-Z']+ ){3,}[A-Z']+\W*$", line)
+    return 0 < len(words) <= min(12, 2 * marked) and not spoken
 
 
 def _signature_length(before: list[str], lines: list[str], greeted: bool) -> int:

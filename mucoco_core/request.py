@@ -6,7 +6,7 @@ from typing import TypedDict
 
 from .bounds import SCALES, Bound, Kinds, Thresholds, request_bounds
 from .identity.classes import CLASSES
-from .limits import MAX_ITERATIONS, MAX_SEED
+from .limits import MAX_ITERATIONS, check_seed
 from .verbatim import find_pins
 
 SCHEDULED_SOLVERS = ("guided", "simplex")
@@ -52,8 +52,7 @@ class Request:
     def __post_init__(self) -> None:
         if self.solver not in SOLVERS:
             raise ValueError(f"Unknown solver {self.solver!r}. Choose from {', '.join(SOLVERS)}.")
-        if not isinstance(self.seed, int) or not 0 <= self.seed <= MAX_SEED:
-            raise ValueError(f"The seed must be a whole number from 0 to {MAX_SEED}.")
+        check_seed(self.seed)
         count, share = self.iterations, self.schedule
         if count is not None and not (isinstance(count, int) and 0 < count <= MAX_ITERATIONS):
             raise ValueError(f"Iterations must be a whole number from 1 to {MAX_ITERATIONS}.")

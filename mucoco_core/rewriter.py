@@ -9,11 +9,12 @@ from typing import Unpack
 
 from .bounds import Scores, Thresholds, check_name
 from .constraints.function import Scorer
+from .devices import choose_device
 from .files.job import Summary, run_job
 from .limits import check_text
 from .models import Choices, Models
-from .planning import Planner, count_tokens
-from .pretrained import WEIGHTS, choose_device
+from .planning import Planner, check_tokens
+from .pretrained import WEIGHTS
 from .request import Options, Request
 from .result import Result, Sentence
 from .running import finish_each, grow
@@ -57,7 +58,7 @@ class Rewriter:
         """Score a text as one piece. With a source, also its similarity and WMD to that."""
         text, *sources = (check_text(each).strip() for each in (text, source) if each is not None)
         for each in (text, *sources):
-            count_tokens(self.models, each)
+            check_tokens(self.models, each)
         panel = self.models.panel(translate, sourced=bool(sources))
         return panel.score([text], "".join(sources))[0]
 
@@ -141,4 +142,4 @@ class Rewriter:
             keep_words=result.keep_words, translate=bool(result.original),
         )  # fmt: skip
         planner = replace(Planner.of(self.models, request), solver=partial(sweep, axes=axes))
-        return planner.search(result.source, result.reason, result)
+        return iter([result]) if result.reason else planner.search(result.source, result)

@@ -1,15 +1,13 @@
-"""Runs as files: JSON that opens again, and candidates as CSV."""
+"""Runs as JSON that opens again."""
 
 import json
 import math
 from dataclasses import asdict
 from itertools import pairwise
-from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from .bounds import IDENTITY, NUMBER, PROBABILITY, SCALES, Bound, parse_bounds
-from .files.writing import defuse, delimited
+from .bounds import IDENTITY, OWN, SCALES, Bound, parse_bounds
 from .layout import unwrap
 from .limits import check_text
 from .request import Request, check_new_score
@@ -30,7 +28,7 @@ def load_run(content: str | bytes) -> Result:
         run = json.loads(content)
     except (ValueError, RecursionError) as error:
         raise ValueError(f"This file is not valid JSON: {error}.") from error
-    if not isinstance(run, dict) or run.get("format") != FORMAT:
+    if not isinstance(run, dict) or run.get("format") != FORMAT or "version" not in run:
         raise ValueError("This file is not a saved MuCoCO run.")
     if run.get("version") not in (1, VERSION):
         raise ValueError(
@@ -72,7 +70,7 @@ def _check_sentence(result: Sentence) -> None:
     Request(solver=result.solver, seed=result.seed, keep=result.keep, keep_words=result.keep_words)
     for name, kind in result.kinds.items():
         check_new_score(name)
-        if kind not in (PROBABILITY, NUMBER):
+        if kind not in OWN:
             raise ValueError(f"Unknown kind of score {kind!r}.")
     kinds = result.kinds | dict.fromkeys(result.keep, IDENTITY)
     if any(b.sign not in (1, -1) or b.kind != kinds.get(b.name, "") for b in result.bounds):
@@ -85,20 +83,8 @@ def _check_sentence(result: Sentence) -> None:
             raise ValueError(f"Unknown bound {min(unknown)!r}.")
     if not all(0 <= each.step < len(result.steps) for each in result.candidates):
         raise ValueError("A candidate comes from a step that is not there.")
+    if any(math.isnan(each.nll) for each in result.candidates):
+        raise ValueError("A candidate's nll is not a number.")
     for scores in [each.scores for each in result.candidates] + [s.scores for s in result.steps]:
         if scores.keys() != names or not all(map(math.isfinite, scores.values())):
             raise ValueError("A score is missing or is not a finite number.")
-
-
-def candidates_csv(result: Result) -> str:
-    """One row a candidate, sentence by sentence."""
-    names = list(result.scores)
-    rows: list[list[Any]] = [["text", *names, "nll", "step", "on_front", "missed", "sentence"]]
-    for number, sentence in enumerate(result.sentences, 1):
-        front = {candidate.text for candidate in sentence.front}
-        rows += [
-            [defuse(each.text), *map(each.scores.get, names), each.nll, each.step]
-            + [each.text in front, defuse(" ".join(sentence.archive.missed(each))), number]
-            for each in sentence.candidates
-        ]
-    return delimited(rows)

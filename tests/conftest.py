@@ -1,9 +1,14 @@
-import os
-
 import pytest
+import torch
+from support import CHAT, unavailable
 
 from mucoco_core import Rewriter
 from mucoco_core.identity.syntax import load_parser
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("gpu") and not torch.cuda.is_available():
+        pytest.skip("needs a CUDA device")
 
 
 @pytest.fixture(scope="session")
@@ -13,7 +18,7 @@ def rewriter():
 
 @pytest.fixture(scope="session")
 def formal_run(rewriter):
-    return rewriter.rewrite("hey can u send Maria the 3 invoices asap, thx", {"formality": 0.7})
+    return rewriter.rewrite(CHAT, {"formality": 0.7})
 
 
 @pytest.fixture(scope="session")
@@ -21,4 +26,4 @@ def parser():
     try:
         return load_parser()
     except OSError as error:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(str(error))
+        unavailable(str(error))

@@ -120,12 +120,13 @@ def test_the_shipped_model_flips_and_reports_unknown_words(rewriter, parser):
     assert moved.unknown == ["kumquatade"] and len(moved.kept) == 6
     first, _ = moved.text.split("\n- ")
     assert "service" in first and rewriter.score(first)["sentiment"] > 4
+    french = model.transfer("La soupe était froide et le serveur désagréable.", "positive")
+    assert french.text == french.source and "unchanged" in french.note
     with pytest.raises(ValueError, match="reads 40"):
         model.transfer("so " * 41, "positive")
 
 
 @pytest.mark.gpu
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
 def test_it_trains_on_a_gpu(files, tmp_path):
     settings, cuda = Settings("dct", width=48, iterations=200), torch.device("cuda")
     recipe.train_arae(

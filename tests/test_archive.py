@@ -1,7 +1,10 @@
 import pickle
+from dataclasses import replace
 
-from hypothesis import given, settings
+import pytest
+from hypothesis import given
 from hypothesis import strategies as st
+from support import seeded
 
 from mucoco_core import Candidate, Sentence
 
@@ -48,6 +51,13 @@ def test_asking_for_a_flip_waives_negation_and_lowers_the_floor():
         assert "flipped" not in [each.text for each in unasked.archive.sound()]
 
 
+@pytest.mark.parametrize(("kind", "answer"), [("opinion", "flipped"), ("probability", "source")])
+def test_only_a_classifier_of_opinion_may_flip_a_negation(kind, answer):
+    scored = [replace(c, scores=c.scores | {"own": c.text == "flipped"}) for c in RESULT.candidates]
+    result = replace(RESULT, candidates=scored, kinds={"own": kind})
+    assert result.pick({"own": 0.9}).text == answer
+
+
 def test_the_front_follows_the_directions_asked():
     assert [c.text for c in RESULT.pick({"formality": 0.7}).front] == ["source", "plain", "formal"]
     assert [c.text for c in RESULT.pick(at_most={"formality": 0.3}).front] == ["source"]
@@ -60,10 +70,9 @@ faults = st.sampled_from([(), (), ("negation",), ("sentiment",), ("meaning",), (
 archives = st.lists(st.tuples(share, share, share, faults, stars), max_size=12).map(
     lambda rows: result_of(*(candidate(str(at), *row) for at, row in enumerate(rows)))
 )
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
 
 
-@seeded
+@seeded(200)
 @given(archives, share)
 def test_the_front_is_exactly_the_undominated_points(result, threshold):
     picked = result.pick({"formality": threshold})
@@ -78,7 +87,7 @@ def test_the_front_is_exactly_the_undominated_points(result, threshold):
     assert {c.text for c in picked.front} == points.keys() - beaten
 
 
-@seeded
+@seeded(200)
 @given(archives, st.lists(st.tuples(share, stars), min_size=2, max_size=2), st.booleans())
 def test_a_looser_threshold_never_turns_a_satisfied_pick_into_a_miss(result, pairs, upward):
     loose, tight = (

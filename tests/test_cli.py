@@ -1,8 +1,10 @@
+import io
 import json
 import subprocess
 import sys
 
 import pytest
+from support import ORDINARY
 
 from mucoco_core import Rewriter
 from mucoco_core.cli import main
@@ -18,17 +20,8 @@ def python(*arguments):
 
 
 def test_the_command_prints_the_result_and_no_warning(formal_run):
-    done = python(
-        "-m",
-        "mucoco_core",
-        "rewrite",
-        formal_run.source,
-        "--at-least",
-        "formality=0.7",
-        "--json",
-        "--device",
-        "cpu",
-    )
+    options = ["--at-least=formality=0.7", "--json", "--device=cpu"]
+    done = python("-m", "mucoco_core", "rewrite", formal_run.source, *options)
     assert (done.returncode, done.stderr) == (0, "")
     printed = json.loads(done.stdout)
     assert (printed["text"], printed["satisfied"], printed["missed"]) == (formal_run.text, True, [])
@@ -74,6 +67,13 @@ def test_a_paragraph_names_the_sentences_that_missed(capsys):
     printed = capsys.readouterr()
     assert printed.out == text + "\n" and "sentence 1" not in printed.err
     assert "sentence 2 missed: formality>=0.6. Left unchanged: It does not read" in printed.err
+
+
+def test_ordinary_text_with_windows_line_ends(capsys, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.StringIO("\r\n".join(ORDINARY), newline=""))
+    assert main(["rewrite", "-", "--at-least", "formality=0.6"]) == 0
+    for line, intact in zip(capsys.readouterr().out.split("\r\n"), ORDINARY.values(), strict=True):
+        assert all(part in line for part in intact)
 
 
 def test_a_file(capsys, tmp_path):

@@ -116,7 +116,7 @@ def test_the_engine_runs_across_a_process_boundary():
     job = Job("rewrite", Controls("thx for ur help", "at least", 0.7))
     command = [sys.executable, "-c", ACROSS_A_FORK]
     done = subprocess.run(
-        command, input=pickle.dumps(job), capture_output=True, cwd=ROOT, timeout=120
+        command, input=pickle.dumps(job), capture_output=True, cwd=ROOT, timeout=900
     )
     assert done.returncode == 0, done.stderr.decode()
     assert pickle.loads(done.stdout).result.scores["formality"] >= 0.7

@@ -13,10 +13,9 @@ from mucoco_core.pretrained import WEIGHTS
 
 TEXTS = ["could you send the notes", "Please send me the notes.", "no", "Where are the notes?"]
 TOLERANCES = {"log-probabilities": 0.15, "nll": 0.05, "scores": 2e-3, "gradient": 2e-3}
-needs_cuda = [pytest.mark.gpu, pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA")]
 
 
-@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_cuda)])
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
 def test_pooled_calls_agree_with_lone_ones_on_the_cpu(device, tmp_path):
     with standing_in(tmp_path, TEXTS):
         cpu, other = (Models(WEIGHTS, torch.device(name), Choices()) for name in ("cpu", device))

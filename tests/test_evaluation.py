@@ -5,8 +5,9 @@ import pytest
 
 from mucoco_core import Candidate, Sentence
 from mucoco_core.evaluation import heldout
-from mucoco_core.evaluation.bench import Bench, moderate, percent
+from mucoco_core.evaluation.bench import Bench, moderate
 from mucoco_core.evaluation.identity import macro_f1
+from mucoco_core.evaluation.intervals import percent
 from mucoco_core.evaluation.stock import StockSampler
 from mucoco_core.evaluation.sweep import hypervolume
 from mucoco_core.request import Request

@@ -1,7 +1,8 @@
 import pytest
 
 from mucoco_core.constraints.crossing import translation_faults
-from mucoco_core.constraints.guards import Lexicon, text_faults
+from mucoco_core.constraints.guards import text_faults
+from mucoco_core.constraints.lexicon import Lexicon
 from mucoco_core.pretrained import WEIGHTS
 
 LEXICON = Lexicon.load(WEIGHTS)
@@ -29,6 +30,10 @@ LEXICON = Lexicon.load(WEIGHTS)
         ("he is late", "She is late.", "person"),
         ("i cant come", "Unfortunately, I can attend.", "negation"),
         ("we land at 2 a.m.", "We arrive at 4 a.m.", "numbers"),
+        ("its $4 a month", "It is $2 a month.", "numbers"),
+        ("take 2 a day", "Take 4 a day.", "numbers"),
+        ("it no longer works", "It works.", "negation"),
+        ("its _really_ late", "It is really late.", "verbatim"),
         ("call at 9am", "Please call at 9pm.", "numbers"),
         ("it cost 5 million", "It cost 5 thousand.", "numbers"),
         ("its 20 euros", "It is $20.", "verbatim"),
@@ -36,6 +41,7 @@ LEXICON = Lexicon.load(WEIGHTS)
         ("paid it yday", "I paid it today.", "days"),
         ("This is bad.", "this is shit", "profanity"),
         ("it is good", "It is good good.", "repetition"),
+        ("they were kind and polite", "They were rude and rude.", "repetition"),
         ("it is good", "It is excellous.", "spelling"),
     ],
 )
@@ -49,6 +55,10 @@ def test_a_guard_catches(source, text, fault):
         ("cant come fri, sorry", "I am unable to attend on Friday; I apologize."),
         ("need 2 seats b4 6pm", "I require two seats before 6:00 pm."),
         ("i definately recieved it", "I definitely received it."),
+        ("take 2 a day til Apr 5", "Take two a day until April 5."),
+        ("went 2 the shop", "I went to the shop."),
+        ("it doesnt work anymore", "It no longer works."),
+        ("see “https://example.com”", 'Please see "https://example.com".'),
         ("c u tmrw", "I will see you tomorrow."),
         ("its 20 bucks", "It costs $20."),
         ("omg can't wait to see paris", "I look forward to seeing Paris."),
@@ -69,6 +79,7 @@ def test_a_faithful_rewrite_passes(source, text):
         ("Ça coûte 20 €.", "It costs $20.", ["numbers"]),
         ("Je ne sais pas.", "Je ne sais pas.", ["english"]),
         ("Bonjour Léa.", "Hello Helen.", ["names"]),
+        ("Bonjour Monsieur.", "Hello, sir.", []),
         ("Salut Léa.", "Welcome home.", ["names"]),
         ("Je vais en Allemagne.", "I am going to Germany.", []),
         ("Il y en a 12.", "There are 21.", ["numbers"]),

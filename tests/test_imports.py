@@ -1,6 +1,7 @@
 """Imports point one way: each part may import only itself and the parts listed before it."""
 
 import ast
+import re
 from pathlib import Path
 
 import pytest
@@ -8,8 +9,8 @@ import pytest
 CORE = Path(__file__).parents[1] / "mucoco_core"
 ORDER = (
     "limits verbatim prose layout identity bounds archive request result files saved corpora "
-    "pooling batching packed pretrained generators constraints arae models solvers planning "
-    "running rewriter training evaluation commands cli __init__ __main__"
+    "pooling batching devices packed pretrained generators constraints arae models solvers "
+    "planning running rewriter training evaluation commands cli __init__ __main__"
 )
 RANKS = {part: rank for rank, part in enumerate(ORDER.split())}
 
@@ -22,9 +23,14 @@ def test_imports_point_one_way(part):
             if isinstance(node, ast.ImportFrom) and node.level == depth:
                 assert RANKS[node.module.split(".")[0]] < RANKS[part], f"{path}: {node.module}"
             elif isinstance(node, ast.Import | ast.ImportFrom):
-                assert not {"gradio", "plotly", "demo"} & set(
+                assert not {"gradio", "plotly", "demo", "mucoco_demo", "mucoco_core"} & set(
                     ast.unparse(node).replace(".", " ").split()
                 )
+
+
+def test_the_app_imports_no_recipe_or_judge():
+    for path in (CORE.parent / "demo").glob("*.py"):
+        assert not re.search(r"mucoco_core\.(training|evaluation)", path.read_text("utf-8")), path
 
 
 def test_every_part_has_its_place():

@@ -1,6 +1,7 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
+from support import seeded
 
 from mucoco_core.layout import find_sentences, replace_spans, unwrap
 
@@ -32,6 +33,9 @@ def sentences(text):
             ["got it", "thanks", "we can sort out the rest next week."],
         ),
         ("thanks", ["thanks"]),
+        ("HEY THE LIFT IS STUCK\nSEND HELP", ["HEY THE LIFT IS STUCK", "SEND HELP"]),
+        ("ok\nthanks\nTHE LIFT IS STUCK AGAIN", ["ok", "thanks", "THE LIFT IS STUCK AGAIN"]),
+        ("ok\nmondays = the worst", ["ok", "mondays = the worst"]),
         ("got it.\nthx\ncant come tmrw tho", ["got it.", "thx", "cant come tmrw tho"]),
         ("Hi,\nThanks.\nCan't come.\nCall me ASAP!", ["Thanks.", "Can't come.", "Call me ASAP!"]),
         ("one\n--\ntwo more things", ["one", "two more things"]),
@@ -69,7 +73,7 @@ def test_a_wrapped_sentence_gets_its_line_break_back():
     assert rewritten == "a b c d\r\ne f Oh."
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=300)
+@seeded(300)
 @given(
     st.lists(
         st.sampled_from([*"\n\r .!?-é🎉`\t\u2028\x85", "ok", "No", "Thanks,", "a" * 50])

@@ -8,6 +8,7 @@ import pytest
 import sentencepiece
 import torch
 import transformers
+from support import SST2
 
 from mucoco_core import Rewriter
 from mucoco_core.constraints.base import Differentiable
@@ -20,7 +21,6 @@ from mucoco_core.request import SOLVERS
 from mucoco_core.saved import dump_run, load_run
 
 CPU = torch.device("cpu")
-SST2 = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 TEXTS = ["A dull film.", "Honestly, it's a wonderful, wonderful film <s> 🎉"]
 PAIRS = {"le chat dort": "the cat sleeps", "merci pour le livre": "thank you for the book"}
@@ -72,6 +72,8 @@ def test_any_classifier_agrees_with_the_library(kind, tmp_path):
     assert classifier.values("", TEXTS).sigmoid()[:, 0].tolist() == pytest.approx(
         expected, abs=1e-3
     )
+    if kind in ("wordpiece", "bpe"):
+        assert classifier.kind == {"wordpiece": "opinion", "bpe": "probability"}[kind]
     assert isinstance(classifier, Differentiable) == (kind != "Bart")
     if kind != "Bart":
         assert classifier.gradients("", TEXTS, "own")[1].vectors.norm() > 0

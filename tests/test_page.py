@@ -1,17 +1,18 @@
 """The page in a real browser, on the real models."""
 
 import csv
-import os
+import json
 import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
 from urllib.error import HTTPError
-from urllib.request import urlopen
+from urllib.request import Request, urlopen
 
 import pytest
 from gradio_client import Client
-from gradio_client.exceptions import AppError
+from gradio_client.exceptions import AppError, ValidationError
 from playwright.sync_api import expect, sync_playwright
+from support import CHAT, ORDINARY, SST2, unavailable
 
 from demo.controls import Controls
 from demo.dials import DIALS, add_classifier
@@ -22,7 +23,6 @@ from demo.runner import Runner
 from mucoco_core import Rewriter
 from mucoco_core.saved import load_run
 
-CHAT = "hey can u send Maria the 3 invoices asap, thx"
 expect.set_options(timeout=60_000)
 
 
@@ -61,7 +61,7 @@ def browser():
         filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
     )
     if not path:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH")
+        unavailable("Chromium is not on PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
 
@@ -276,8 +276,33 @@ def test_the_api_answers_visitors_at_once(studio, formal_run):
     assert [answer["source"] for answer in answers] == texts
     assert answers[0]["text"] == formal_run.text
     assert list(studio.page.get_api_info()["named_endpoints"]) == ["/rewrite"]
-    with pytest.raises(AppError, match="empty"):
-        call(" ")
+    with pytest.raises(ValidationError, match="too long"):
+        call("word " * 2001)
+    with pytest.raises(AppError, match="not 201"):
+        call("Go home. " * 201)
+
+
+def test_the_queue_cannot_be_skipped(studio):
+    body = json.dumps({"data": ["hi", None, None, "guided", 0, None, None, False]}).encode()
+    address = f"{studio.page.local_url}gradio_api/run/rewrite"
+    with pytest.raises(HTTPError, match="404"):
+        urlopen(Request(address, body, {"Content-Type": "application/json"}))
+
+
+def test_ordinary_text_keeps_what_it_must(visit):
+    page = visit()
+    ask(page, "\n".join(ORDINARY))
+    finished(page)
+    lines = rewrite_of(page).text_content().split("\n")
+    for line, intact in zip(lines, ORDINARY.values(), strict=True):
+        assert all(part in line for part in intact)
+
+
+def test_an_oversized_file_is_refused(visit, tmp_path):
+    (file := tmp_path / "run.json").write_text(" " * 6_000_000)
+    page = visit()
+    page.locator("input[type=file]").set_input_files(file)
+    expect(page.get_by_text("exceeds maximum allowed size")).to_be_visible()
 
 
 def test_dragging_ends_on_the_final_value_and_zoom_is_kept(visit):
@@ -291,7 +316,11 @@ def test_dragging_ends_on_the_final_value_and_zoom_is_kept(visit):
             )
             press()
 
+    whole = plotted(page, "front")["layout"]["xaxis"]["range"]
     drag("#front .nsewdrag", (0.2, 0.3), (0.7, 0.8))
+    page.wait_for_function(
+        f"document.querySelector('#front .plot').layout.xaxis.range[0] > {whole[0]}"
+    )
     zoomed = plotted(page, "front")["layout"]["xaxis"]["range"]
     drag("#slider-age input[type=range]", (0.7, 0.5), (1.0, 0.5))
     expect(page.locator("#card .chips")).to_contain_text("missed ≥ 1")
@@ -352,13 +381,14 @@ def test_a_checkbox_keeps_identity_and_the_two_papers_flip(visit, parser):
 
 
 def test_a_classifier_named_at_launch_gets_a_slider(browser, request):
-    spec = "distilbert/distilbert-base-uncased-finetuned-sst-2-english:POSITIVE"
+    spec = f"{SST2}:POSITIVE"
     add_classifier("upbeat", spec)
     request.addfinalizer(lambda: DIALS.pop("upbeat"))
     studio = Studio(Rewriter.load("cpu", constraints={"upbeat": spec}))
     request.addfinalizer(studio.page.close)
     page = browser.new_page()
     page.goto(studio.page.local_url)
+    expect(page.locator("#front .scatterlayer .point").first).to_be_visible()
     page.get_by_role("button", name=PRESETS["flip"].title).click()
     expect(rewrite_of(page)).to_have_text(recording("flip").text)
     set_slider(page, "upbeat", 0.9)

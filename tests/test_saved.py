@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from mucoco_core.saved import candidates_csv, dump_run, load_run
+from mucoco_core.files.candidates import candidates_csv
+from mucoco_core.saved import dump_run, load_run
 
 VERSION_1 = (Path(__file__).parent / "runs" / "version-1.json").read_text("utf-8")
 

@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, normalize
 
+from ..devices import fastest_float
 from ..identity.classes import CLASSES
-from ..packed import fastest_float
 from .corpus import BATCH, Domain
 from .losses import classification_loss, contrastive_loss, critic_loss
 from .model import Autoencoder

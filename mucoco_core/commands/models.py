@@ -1,9 +1,9 @@
-"""The options that choose models, and `mucoco download`."""
+"""The options that choose models."""
 
 import gc
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from ..rewriter import Rewriter
@@ -48,15 +48,3 @@ def load(args: Namespace, lazy: bool = True) -> "Rewriter":
     return Rewriter.load(
         args.device, args.weights or WEIGHTS, constraints=dict(args.classifier), lazy=lazy, **own
     )
-
-
-def download(args: Namespace) -> None:
-    from ..pretrained import BASES, fetch
-
-    for model in BASES:
-        print(model, fetch(model))
-
-
-def add_commands(commands: Any) -> None:
-    command = commands.add_parser("download", help="fetch the base models, for use offline")
-    command.set_defaults(run=download)

@@ -16,7 +16,8 @@ RECIPES = ("critics", "usim", "paraphraser", "meaning", "translator")
 def train_delta(args: Namespace) -> None:
     import torch
 
-    from ..pretrained import choose_device, quieten_loading
+    from ..devices import choose_device
+    from ..pretrained import quieten_loading
     from ..training.loop import Folders
 
     quieten_loading()
@@ -28,8 +29,9 @@ def train_delta(args: Namespace) -> None:
 
 def train_arae(args: Namespace) -> None:
     settings = Settings(**{field.name: getattr(args, field.name) for field in fields(Settings)})
+    from ..devices import choose_device
     from ..evaluation.aggregate import dev_judge
-    from ..pretrained import choose_device, quieten_loading
+    from ..pretrained import quieten_loading
     from ..training import arae
 
     quieten_loading()

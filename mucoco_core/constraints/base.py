@@ -7,8 +7,9 @@ import torch
 from torch import Tensor
 
 from ..batching import by_length, in_batches
+from ..layout import Span
 from ..pooling import pooled
-from .encoder import Pieces, Reader, Span
+from .encoder import Pieces, Reader
 
 BATCH = 24
 

@@ -7,11 +7,17 @@ from torch import Tensor
 from transformers import AutoModelForSequenceClassification
 
 from ..batching import pad
+from ..bounds import OPINION, PROBABILITY
 from ..limits import MAX_TOKENS
 from ..packed import place
 from ..pretrained import load_hub_config, load_hub_model
 from .base import Constraint, Differentiable
 from .encoder import Pieces
+
+# The same register and topic, with opposite opinions.
+PRAISE = ["The film was wonderful.", "I would recommend this hotel.", "It works very well."]
+BLAME = ["The film was tedious.", "I would not recommend this hotel.", "It works very poorly."]
+OPINION_GAP = 0.5  # of probability between them, at the least, for a classifier of opinion
 
 
 def _label_index(model: str, label: str) -> int:
@@ -50,6 +56,11 @@ class Classifier(Constraint):
     def __init__(self, name: str, network: Any, tokenizer: Any, label: int) -> None:
         self.names, self.network, self.label = (name,), network, label
         self.encoder: Any = HubReader(network, tokenizer)
+
+    @property
+    def kind(self) -> str:
+        praise, blame = (self.values("", texts).sigmoid().mean() for texts in (PRAISE, BLAME))
+        return OPINION if abs(praise - blame) >= OPINION_GAP else PROBABILITY
 
     def logit(self, **inputs: Tensor) -> Tensor:
         """The log-odds of the label, (texts, 1)."""

@@ -4,11 +4,24 @@ import re
 from difflib import get_close_matches
 
 from ..verbatim import EMOJI, VERBATIM
-from .guards import WORD, Lexicon, numbers
+from .guards import numbers
+from .lexicon import WORD, Lexicon
 
 THOUSANDS = re.compile(r"(?<=\d)[ ,.\xa0\u202f](?=\d{3}\b)")
 TIME = re.compile(r"(\d+) ?(?:heures?|h|:)(?: ?(\d\d))?\b")
 NAME = re.compile(r"(?<=[\w,] )[A-ZÉ][a-zà-ÿ]+|(?<=\w['’])[A-ZÉ][a-zà-ÿ]+")
+NOT_NAMES = {
+    "Monsieur",
+    "Madame",
+    "Mademoiselle",
+    "Docteur",
+    "Maman",
+    "Papa",
+    "Noël",
+    "Pâques",
+    "Dieu",
+    "État",
+}
 PLACE = r"(?i)\b(?:(?:à|en|aux?|le|la|les|de|du|des) |[ld]['’])"
 CURRENCIES = (r"€|\beuros?\b", r"\$|\b(?:dollars?|bucks)\b")
 
@@ -16,11 +29,8 @@ CURRENCIES = (r"€|\beuros?\b", r"\$|\b(?:dollars?|bucks)\b")
 def _changes_numbers(original: str, text: str) -> bool:
     """Languages differ in their separators, and an hour may be on either clock."""
     original, text = (THOUSANDS.sub("", VERBATIM.sub(" ", each)) for each in (original, text))
-    written = {int(n) for n in [*re.findall(r"\d+", text), *numbers(text)] if n.isdecimal()} | {
-        0,
-        1,
-    }
-    written |= {12} if re.search(r"(?i)noon|midnight", text) else set()
+    written = {int(n) for n in [*re.findall(r"\d+", text), *numbers(text)] if n.isdecimal()}
+    written |= {0, 1, 12} if re.search(r"(?i)noon|midnight", text) else {0, 1}
     for hour, minutes in TIME.findall(original):
         if not written & {int(hour), int(hour) % 12} or int(minutes or 0) not in written:
             return True
@@ -29,7 +39,7 @@ def _changes_numbers(original: str, text: str) -> bool:
 
 def _loses_name(original: str, text: str) -> bool:
     """A name after an article or preposition may be a place, and be translated ("en Suisse")."""
-    names = NAME.findall(VERBATIM.sub(" ", original))
+    names = set(NAME.findall(VERBATIM.sub(" ", original))) - NOT_NAMES
     lost = [name for name in names if not get_close_matches(name, WORD.findall(text), 1)]
     replaced = any(name not in original for name in NAME.findall(text))
     return any(not (replaced and re.search(PLACE + name, original)) for name in lost)

@@ -9,9 +9,8 @@ from torch import Tensor, nn
 from transformers import BertModel
 
 from ..batching import pad
-from ..pretrained import fetch, load_tokenizer
-
-Span = tuple[int, int]
+from ..layout import Span
+from ..pretrained import load_base, load_tokenizer
 
 
 @dataclass
@@ -47,9 +46,9 @@ class SentenceEncoder(nn.Module):
     def __init__(self, base: str, attention: str = "sdpa") -> None:
         super().__init__()
         self.tokenizer = load_tokenizer(base)
-        self.bert = BertModel.from_pretrained(
-            fetch(base), add_pooling_layer=False, attn_implementation=attention
-        ).requires_grad_(False)
+        self.bert = load_base(
+            BertModel, base, add_pooling_layer=False, attn_implementation=attention
+        )
         self.width: int = self.bert.config.hidden_size
         self.cases = nn.Parameter(torch.zeros(3, self.width))
 

@@ -6,12 +6,15 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
+from ..bounds import NUMBER
 from .base import Constraint
 
 Scorer = Callable[[str, str], float]
 
 
 class Function(Constraint):
+    kind = NUMBER
+
     def __init__(self, name: str, function: Scorer) -> None:
         self.names, self.function = (name,), function
 

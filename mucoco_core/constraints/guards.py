@@ -1,25 +1,23 @@
 """Meaning guards: what a cosine is blind to. A candidate that fails one is never picked."""
 
-import json
 import re
 from collections import Counter
-from dataclasses import dataclass
 from difflib import get_close_matches
-from pathlib import Path
 
 from ..bounds import Scores
 from ..verbatim import SYMBOL, VERBATIM
+from .lexicon import WORD, Lexicon, undrawl
 from .negation import changes_negation
 
 SENTIMENT_DRIFT = 0.8  # stars
 
-WORD = re.compile(r"[^\W\d_]+")
 NUMBER = re.compile(r"(?:(?<!\S)-)?\d+(?:[.,:/]\d+)*")
 # Digits that spell words ("b4", "2" for "to"), and star ratings, which follow the sentiment.
 NOT_NUMBERS = re.compile(
     r"\b(?:b4|gr8|l8r?|w8|m8|2(?:day|nite|night|moro|morrow)|4ever|(?:some|any|every|no)1)\b"
     r"|<3|:00\b|\b\w+[ -]stars?\b|\bsum1\b"
-    r"|\b[24](?= (?:the|an?|u|ur|you|your|my|me|him|her|it|be|go|get|do|see)\b(?!\.m))"
+    r"|(?<![\w$€£.,:/-])[24](?= (?:the|an?|u|ur|you|your|my|me|him|her|it|be|go|get|do|see)\b"
+    r"(?!\.m| (?:minute|hour|day|night|week|month|year|piece)\b))"
 )
 COUNTING = (
     "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
@@ -31,11 +29,6 @@ NUMBER_WORDS = {word: str(n) for n, word in enumerate(COUNTING.split(), 2)} | {
 }
 NUMBER_WORDS |= {word: word for word in ("hundred", "thousand", "million", "billion", "dozen")}
 CLOCK = re.compile(r"(?i)\d ?([ap])\.?m\b")
-NOT_NAMES = {"mom", "mum", "dad", "grandma", "grandpa", "wi", "fi", "wen", "internet"}
-ALSO_NAMES = {
-    "amber", "bill", "bob", "carol", "chase", "chuck", "dawn", "dean", "frank", "grace", "hunter",
-    "ivy", "jack", "joy", "lily", "mark", "max", "pat", "ray", "rob", "rose", "ruby", "sue",
-}  # fmt: skip
 DAYS = [
     re.compile(rf"(?i)\b(?:{spellings})")
     for spellings in (r"yesterday|y'?day|yest\b", r"tom+or+ow|tmr|tmw|2mor|2mrw|tomo\b")
@@ -47,61 +40,13 @@ PRONOUNS = {
     "she": "she her hers herself shes",
 }
 PERSONS = {word: person for person, words in PRONOUNS.items() for word in words.split()}
-# Common words of the nearest languages that an English word list lets through.
-FOREIGN_WORDS = (
-    "je tu il elle nous vous ne pas ce que qui est et le la les un une des du de en au sur se "
-    "si sa mon merci bonjour el los las es por para con una su lo mi muy como hola "
-    "der das ist ich und nicht ein zu mit den di che del het een"
+DOUBLED = re.compile(
+    r"(?i)\b(\w+(?: \w+)?),? \1\b|\b(?!(?:\w+er|more|less|worse|again|on)\b)(\w+) and \2\b"
 )
-FOREIGN = frozenset(FOREIGN_WORDS.split())
 PROFANITY = re.compile(
     r"\b(?:\w*fuck\w*|\w*shit\w*|bitch\w*|cunt\w*|ass(?:hole)?s?|dick(?:head)?s?|bastards?"
     r"|(?:god)?damn\w*|crap\w*|piss\w*|hell|wtf|tf|af|ffs|lmf?ao|slut\w*|whore\w*)\b"
 )
-
-
-@dataclass(frozen=True)
-class Lexicon:
-    """Lower-case word lists that tell ordinary words from names and from broken words."""
-
-    common: frozenset[str]
-    proper: frozenset[str]
-
-    @classmethod
-    def load(cls, weights: Path) -> "Lexicon":
-        lists = json.loads((weights / "lexicon.json").read_text("utf-8"))
-        return cls(**{kind: frozenset(words) for kind, words in lists.items()})
-
-    def knows(self, word: str) -> bool:
-        stem = re.sub(r"^(?:un|in|re|dis)(?=\w{5})|(?<=\w{4})(?:ly|ness)$", "", word)
-        return word in self.common or word in self.proper or stem in self.common
-
-    def reads_as_english(self, text: str) -> bool:
-        """Whether over half of its words are English. Unknown capitalised ones may be names."""
-        words = WORD.findall(re.sub(r"(\w)\1{2,}", r"\1", VERBATIM.sub(" ", text)))
-        english = [
-            self.knows(lower) and lower not in FOREIGN
-            for word, lower in zip(words, map(str.lower, words), strict=True)
-            if lower in FOREIGN or len(word) > 1 and (lower in self.common or not word.istitle())
-        ]
-        return 2 * sum(english) >= len(english) + (len(english) > 2) and bool(
-            english or "".join(words).isascii()
-        )
-
-    def names(self, text: str) -> set[str]:
-        names = set()
-        for match in WORD.finditer(text := VERBATIM.sub(".", text)):
-            word, lower = match[0], match[0].lower()
-            mid_sentence = bool(re.search(r"[a-z,] $", text[: match.start()]))
-            unknown = word[0].isupper() and lower not in self.common and not text.isupper()
-            if len(word) > 1 and (
-                unknown
-                or lower in self.proper
-                or word.istitle()
-                and (mid_sentence or lower in ALSO_NAMES)
-            ):
-                names.add(lower)
-        return names - NOT_NAMES
 
 
 def _words(text: str) -> list[str]:
@@ -125,8 +70,8 @@ def _changes_numbers(source: str, text: str) -> bool:
 
 def _loses_rare_word(source: str, text: str, lexicon: Lexicon) -> bool:
     """A word that G has never met is most likely a name or a term. It may only be respelled."""
-    typed = re.sub(r"(\w)\1{2,}", r"\1", VERBATIM.sub(" ", source))  # "soooo"
-    rare = (word for word in _words(typed) if len(set(word)) > 3 and not lexicon.knows(word))
+    typed = _words(undrawl(source))
+    rare = (word for word in typed if len(set(word)) > 3 and not lexicon.knows(word))
     words = _words(text)
     spellings = [*words, *map(str.__add__, words, words[1:])]
     return any(not get_close_matches(word, spellings, 1, cutoff=0.6) for word in rare)
@@ -141,7 +86,7 @@ def _loses_name(source: str, text: str, lexicon: Lexicon) -> bool:
 def _stem(word: str) -> str:
     dated = re.fullmatch(
         r"(mon|tue|wed|thu|fri|sat|sun)(?:s|r|rs|\w*days?)?"
-        r"|(jan|feb|aug|sep|oct|nov|dec)(?:t|r?uary|ust|\w*ber)?",
+        r"|(jan|feb|mar|apr|ju[nl]|aug|sep|oct|nov|dec)(?:t|r?uary|ch|il|(?<=ju.)[ey]|ust|\w*ber)?",
         word,
     )
     return (dated[1] or dated[2]) if dated else word.removesuffix("s")
@@ -163,7 +108,7 @@ def _changes_person(source: str, text: str) -> bool:
 def _repeats(text: str) -> int:
     words = _words(text)
     triples = Counter(zip(words, words[1:], words[2:], strict=False))
-    return triples.total() - len(triples) + len(re.findall(r"(?i)\b(\w+(?: \w+)?),? \1\b", text))
+    return triples.total() - len(triples) + len(DOUBLED.findall(text))
 
 
 def text_faults(source: str, text: str, lexicon: Lexicon) -> list[str]:

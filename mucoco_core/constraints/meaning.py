@@ -1,17 +1,17 @@
 """The meaning critic reads a source and a rewrite together, to catch what a cosine overlooks."""
 
 from pathlib import Path
-from typing import Any
 
 import torch
 from torch import Tensor
 from transformers import RobertaForSequenceClassification
 
 from ..batching import in_batches, pad
+from ..devices import fastest_float
 from ..limits import MAX_TOKENS
-from ..packed import fastest_float, place
+from ..packed import place
 from ..pooling import pooled
-from ..pretrained import MEANING_BASE, fetch, load_delta, load_tokenizer, merge_delta
+from ..pretrained import MEANING_BASE, load_base, load_delta, load_tokenizer, merge_delta
 
 LEAST = 0.3  # the chance of saying the same that a rewrite needs
 BATCH = 16
@@ -21,15 +21,15 @@ class MeaningCritic:
     def __init__(self, device: torch.device, attention: str = "sdpa") -> None:
         self.device, self.tokenizer = device, load_tokenizer(MEANING_BASE)
         self.tokenizer.enable_truncation(MAX_TOKENS)  # only a runaway output is ever this long
-        self.network: Any = RobertaForSequenceClassification.from_pretrained(
-            fetch(MEANING_BASE), attn_implementation=attention
-        ).requires_grad_(False)
+        self.network = load_base(
+            RobertaForSequenceClassification, MEANING_BASE, attn_implementation=attention
+        )
 
     @classmethod
     def load(cls, weights: Path, device: torch.device) -> "MeaningCritic":
-        critic = cls(device)
-        merge_delta(critic.network, load_delta(weights / "meaning.safetensors"))
-        place(critic.network.to(fastest_float(device)), device)
+        critic, dtype = cls(device), fastest_float(device)
+        merge_delta(critic.network, load_delta(weights / "meaning.safetensors"), dtype)
+        place(critic.network.to(dtype), device)
         return critic
 
     def logits(self, pairs: list[tuple[str, str]]) -> Tensor:

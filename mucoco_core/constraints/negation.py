@@ -11,7 +11,7 @@ EXPLICIT = re.compile(
 IDIOMS = re.compile(
     r"\b(?:(?:can'?t|cannot) (?:wait|stand|help|stop|get enough|be bothered)"
     r"|not (?:gonna|going to) (?:lie|sugarcoat)"
-    r"|no (?:joke|cap|kidding|offense|wonder|matter|doubt|later|longer)"
+    r"|no (?:joke|cap|kidding|offense|wonder|matter|doubt|later|longer than)"
     r"|or not|not only|why (?:not|don'?t)|nothing but|if you don'?t mind|never mind)\b"
     r"|^no\b(?=[,.!])|, (?:no|\w+n'?t (?:it|you|they|we|he|she))\?"
 )

@@ -8,7 +8,8 @@ from ..archive import Candidate
 from ..bounds import Scores
 from ..verbatim import holds
 from .crossing import translation_faults
-from .guards import Lexicon, drifts, text_faults
+from .guards import drifts, text_faults
+from .lexicon import Lexicon
 from .meaning import MeaningCritic
 
 

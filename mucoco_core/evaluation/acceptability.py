@@ -10,6 +10,7 @@ from torch.nn.functional import cross_entropy
 from transformers import AutoModel, AutoTokenizer
 
 from ..corpora import read_table
+from ..pretrained import load_base
 from ..training.loop import batch_by_length, fit
 from ..training.lora import adapt
 
@@ -22,8 +23,8 @@ def load_acceptability(
     """Return a function from texts to two logits, training it unless its checkpoint is complete."""
     torch.manual_seed(0)
     tokenizer = AutoTokenizer.from_pretrained(BASE)
-    encoder = AutoModel.from_pretrained(BASE, add_pooling_layer=False, attn_implementation="eager")
-    adapt(encoder.requires_grad_(False), 8, device)
+    encoder = load_base(AutoModel, BASE, add_pooling_layer=False, attn_implementation="eager")
+    adapt(encoder, 8, device)
     head = nn.Linear(encoder.config.hidden_size, 2, device=device)
 
     def logits(texts: list[str]) -> Tensor:

@@ -2,13 +2,12 @@
 
 import json
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
 from tqdm import tqdm
 
 from ..bounds import Bound, with_similarity_floor
@@ -19,11 +18,12 @@ from ..result import Result
 from ..rewriter import Rewriter
 from ..running import finish_each
 from ..solvers.guided import guided
+from .intervals import percent
 from .judges import Judges
 
 Report = dict[str, Any]
 Task = tuple[str, list[Bound]]
-RESAMPLES = 1000
+
 
 # For each goal: the score, the direction, and the moderate and tight thresholds.
 GOALS = {
@@ -46,18 +46,6 @@ def tight(goal: str) -> list[Bound]:
         Bound(name, sign, threshold),
         Bound("similarity", 1, 0.6 if name == "sentiment" else 0.75),
     ]
-
-
-def interval(statistic: Callable[[np.ndarray], float], count: int, digits: int = 1) -> str:
-    """A statistic of some rows, with its 95% bootstrap interval."""
-    draws = np.random.default_rng(0).integers(count, size=(RESAMPLES, count))
-    low, high = np.percentile([statistic(rows) for rows in draws], [2.5, 97.5])
-    return f"{statistic(np.arange(count)):.{digits}f} ({low:.{digits}f} to {high:.{digits}f})"
-
-
-def percent(values: Iterable[Any]) -> str:
-    array = np.array(list(values), dtype=float)
-    return interval(lambda rows: 100 * array[rows].mean(), len(array))
 
 
 class Example(NamedTuple):

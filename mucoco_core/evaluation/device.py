@@ -9,10 +9,11 @@ from tempfile import TemporaryDirectory
 import torch
 from torch import Tensor
 
+from ..devices import choose_device
 from ..generators.codes import encode_codes
 from ..models import Choices, Models
 from ..pooling import WIDTH, together
-from ..pretrained import WEIGHTS, choose_device, quieten_loading
+from ..pretrained import WEIGHTS, quieten_loading
 from .bench import Bench, Report
 from .standins import standing_in
 

@@ -1,28 +1,30 @@
-"""Seconds for each feature through the API, on one sentence and on ten, with the models loaded."""
+"""Seconds for each feature through each interface, on one text and on ten as one text."""
 
-import time
 from collections.abc import Callable
 from functools import partial
+from statistics import median
+from typing import Any, NamedTuple
 
 from ..arae.transfer import Transferrer
+from ..identity.classes import CLASSES
 from ..rewriter import Rewriter
 from .bench import Bench, Report
+from .interfaces import command_seconds, open_studio, seconds
 
 CLASSIFIER = "distilbert/distilbert-base-uncased-finetuned-sst-2-english:POSITIVE"
-FORMAL, POSITIVE = {"formality": 0.7}, {"sentiment": 4.0}
+WITH_CLASSIFIER = f"--classifier=upbeat={CLASSIFIER}"
+FORMAL = {"formality_mode": "at least", "formality": 0.7}
+TABLES = {"Grid": "Fill the grid", "Two papers": "Flip it", "Compare": "Compare decoders"}
 
 
-def _seconds(run: Callable[[str], object], texts: list[str]) -> Report:
-    def timed(text: str) -> float:
-        began = time.perf_counter()
-        run(text)
-        return round(time.perf_counter() - began, 2)
-
-    run(texts[-1])
-    return {"one": sorted(map(timed, texts[:3]))[1], "ten": timed("\n\n".join(texts[:10]))}
+class Feature(NamedTuple):
+    texts: list[str]
+    call: Callable[[str], object]
+    command: str
+    link: dict[str, Any] | None = None  # the page's settings
 
 
-def report(bench: Bench) -> Report:
+def _features(bench: Bench) -> dict[str, Feature]:
     rewriter = bench.rewriter
     chats, complaints = ([e.text for e in bench.examples(goal)] for goal in ("formal", "positive"))
     french = [row["fr"] for row in bench.table("diabla_fr_en/test")[::100]]
@@ -30,11 +32,54 @@ def report(bench: Bench) -> Report:
         str(rewriter.models.device), rewriter.models.weights, constraints={"upbeat": CLASSIFIER}
     )
     return {
-        "rewrite": _seconds(partial(rewriter.rewrite, at_least=FORMAL), chats),
-        "translate": _seconds(partial(rewriter.translate, at_least=FORMAL), french),
-        "keep all six": _seconds(
-            partial(rewriter.rewrite, at_least=POSITIVE, keep=["all"]), complaints
+        "score": Feature(chats, rewriter.score, "score"),
+        "rewrite": Feature(
+            chats, partial(rewriter.rewrite, at_least={"formality": 0.7}),
+            "rewrite --at-least formality=0.7", FORMAL,
         ),
-        "own classifier": _seconds(partial(own.rewrite, at_least={"upbeat": 0.9}), complaints),
-        "transfer": _seconds(partial(Transferrer.load().transfer, to="positive"), complaints),
-    }
+        "translate": Feature(
+            french, partial(rewriter.translate, at_least={"formality": 0.7}),
+            "translate --at-least formality=0.7", FORMAL | {"language": "French"},
+        ),
+        "keep all six": Feature(
+            complaints, partial(rewriter.rewrite, at_least={"sentiment": 4}, keep=["all"]),
+            "rewrite --at-least sentiment=4 --keep all",
+            {"sentiment_mode": "at least", "sentiment": 4, "keep": ",".join(CLASSES)},
+        ),
+        "own classifier": Feature(
+            complaints, partial(own.rewrite, at_least={"upbeat": 0.9}),
+            f"rewrite {WITH_CLASSIFIER} --at-least upbeat=0.9",
+            {"own:upbeat_mode": "at least", "own:upbeat": 0.9},
+        ),
+        "transfer": Feature(
+            complaints, partial(Transferrer.load().transfer, to="positive"),
+            "transfer --to positive",
+        ),
+    }  # fmt: skip
+
+
+def _one_and_ten(time: Callable[[str], float], texts: list[str], repeats: int = 3) -> Report:
+    return {"one": median(map(time, texts[:repeats])), "ten": time("\n\n".join(texts[:10]))}
+
+
+def report(bench: Bench) -> Report:
+    features, rows = _features(bench), dict[str, Report]()
+    for name, (texts, call, command, _) in features.items():
+        call(texts[-1])
+        rows[name] = {
+            "API": _one_and_ten(partial(seconds, call), texts),
+            "command line": _one_and_ten(partial(command_seconds, command), texts, repeats=1),
+        }
+    with open_studio(WITH_CLASSIFIER) as studio:  # every score is measured for every candidate
+        texts, *_, link = features.pop("own classifier")
+        studio.open(texts[-1], link or {})
+        rows["own classifier"]["page"] = _one_and_ten(studio.rewrite_seconds, texts)
+    with open_studio() as studio:
+        for name, (texts, *_, link) in features.items():
+            if link:
+                studio.open(texts[-1], link)
+                rows[name]["page"] = _one_and_ten(studio.rewrite_seconds, texts)
+        studio.open(features["rewrite"].texts[0], FORMAL)
+        views = {"Explore the front": studio.button_seconds("Explore the front")}
+        views |= {tab: studio.table_seconds(tab, button) for tab, button in TABLES.items()}
+    return rows | {"the page's other views": views}

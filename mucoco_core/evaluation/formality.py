@@ -1,6 +1,7 @@
 """Formality and age rewrites under independent judges, on real sentences and on our own."""
 
-from .bench import Bench, Report, Task, moderate, percent
+from .bench import Bench, Report, Task, moderate
+from .intervals import percent
 
 
 def _real(bench: Bench, goal: str) -> list[Task]:

@@ -14,7 +14,8 @@ from ..bounds import keeping
 from ..identity.classes import CLASSES, classify
 from ..identity.words import tokenise
 from .aggregate import sentence_scores
-from .bench import Bench, Report, interval, percent
+from .bench import Bench, Report
+from .intervals import interval, percent
 from .yelp import REQUESTS, normalise, released_outputs
 
 CORPORA = {"yelp": "yelp_li", "imdb": "imdb_dai", "political": "political"}

@@ -47,7 +47,7 @@ class Judges:
             setattr(self, loader, cache(getattr(self, loader)))
 
     def _hub(self, name: str, kind: Any) -> tuple[Any, Any]:
-        model = kind.from_pretrained(name).requires_grad_(False)
+        model = kind.from_pretrained(name, use_safetensors=True).requires_grad_(False)
         place(model, self.device)
         tokenizer = AutoTokenizer.from_pretrained(name)
         tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token

@@ -1,14 +1,15 @@
 """Seconds to the first candidate and to the answer, by length of input."""
 
-import subprocess
-import sys
 import time
 from statistics import median
 
 from .bench import Bench, Report
+from .features import FORMAL
+from .interfaces import command_seconds, open_studio
 
 REQUEST = {"formality": 0.7}
 INPUTS = 8
+WARM_UP = "ok so this is just a quick warm-up"
 
 
 def texts_of_length(bench: Bench, words: int) -> list[str]:
@@ -28,22 +29,19 @@ def _api(bench: Bench, text: str) -> tuple[float, float]:
     return times[min(1, len(times) - 1)], times[-1]
 
 
-def _cli(text: str) -> float:
-    began = time.perf_counter()
-    command = [sys.executable, "-m", "mucoco_core", "rewrite", "--at-least", "formality=0.7"]
-    subprocess.run([*command, "--", text], check=True, capture_output=True)
-    return time.perf_counter() - began
-
-
 def report(bench: Bench) -> Report:
-    bench.rewriter.rewrite("ok so this is just a quick warm-up", REQUEST)
+    bench.rewriter.rewrite(WARM_UP, REQUEST)
+    inputs = {f"{words} words": texts_of_length(bench, words) for words in (5, 15, 60)}
     rows = {}
-    for words in (5, 15, 60):
-        texts = texts_of_length(bench, words)
+    for length, texts in inputs.items():
         first, answer = zip(*(_api(bench, text) for text in texts), strict=True)
-        rows[f"{words} words"] = {
+        rows[length] = {
             "first candidate": round(median(first), 2),
             "answer": round(median(answer), 2),
-            "command line": round(_cli(texts[0]), 1),
+            "command line": command_seconds("rewrite --at-least formality=0.7", texts[0]),
         }
+    with open_studio() as studio:
+        studio.open(WARM_UP, FORMAL)
+        for length, texts in inputs.items():
+            rows[length]["page"] = round(median(map(studio.rewrite_seconds, texts)), 2)
     return rows

@@ -11,7 +11,8 @@ from torch.nn.functional import cosine_similarity
 from ..batching import in_batches
 from ..bounds import DEFAULT_SIMILARITY, SENTIMENT_CHANGE_SIMILARITY
 from ..training.corruptions import make_salad
-from .bench import GOALS, Bench, Report, moderate, percent
+from .bench import GOALS, Bench, Report, moderate
+from .intervals import percent
 
 
 def _public(bench: Bench) -> Report:

@@ -5,7 +5,8 @@ from functools import partial
 from ..planning import Solver
 from ..solvers.guided import guided
 from ..solvers.simplex import linear, simplex
-from .bench import Bench, Report, moderate, percent
+from .bench import Bench, Report, moderate
+from .intervals import percent
 
 SOLVERS: dict[str, Solver] = {
     "plain": partial(simplex, offsets=(0,), cached=False),

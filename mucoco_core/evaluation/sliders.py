@@ -5,7 +5,8 @@ from itertools import pairwise
 import numpy as np
 
 from ..bounds import SCALES, Bound
-from .bench import GOALS, Bench, Report, percent
+from .bench import GOALS, Bench, Report
+from .intervals import percent
 
 SHARES = (0.3, 0.5, 0.7, 0.9)  # of the slider's travel, towards the goal
 

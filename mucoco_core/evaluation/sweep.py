@@ -12,7 +12,8 @@ from ..result import Result, Step
 from ..solvers.guided import guided
 from ..solvers.search import Search
 from ..solvers.sweep import STATIONS, stations, sweep
-from .bench import Bench, Report, Runs, moderate, percent
+from .bench import Bench, Report, Runs, moderate
+from .intervals import percent
 
 LEAST_SIMILARITY = 0.6
 

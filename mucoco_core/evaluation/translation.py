@@ -7,7 +7,8 @@ from ..layout import replace_spans
 from ..result import Paragraph, Result
 from ..solvers.guided import guided
 from ..solvers.sampling import fudge
-from .bench import Bench, Report, interval, percent
+from .bench import Bench, Report
+from .intervals import interval, percent
 
 FORMAL = Bound("formality", 1, 0.5)
 CLOSE = Bound("similarity", 1, 0.85)

@@ -8,7 +8,8 @@ from sacrebleu.metrics import BLEU
 from ..bounds import Bound
 from ..identity.words import detokenise
 from .aggregate import sentence_scores
-from .bench import Bench, Report, percent
+from .bench import Bench, Report
+from .intervals import percent
 
 # One setting for the whole set, chosen on `tune`. The key is the source's label.
 REQUESTS = {"0": [Bound("sentiment", 1, 4.0)], "1": [Bound("sentiment", -1, 2.0)]}

@@ -7,7 +7,6 @@ of many sources go through the linear layers as one batch.
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
@@ -15,8 +14,8 @@ from torch import Tensor, nn
 from torch.nn.functional import gelu, scaled_dot_product_attention
 from transformers import BartModel
 
-from ..packed import fastest_float
-from ..pretrained import PARAPHRASER_BASE, fetch, load_delta, merge_delta
+from ..devices import fastest_float
+from ..pretrained import PARAPHRASER_BASE, load_base, load_delta, merge_delta
 from .codes import SLOTS
 
 BEGIN, END = 0, 2
@@ -99,10 +98,8 @@ class CodedBart(nn.Module):
 
     def __init__(self, attention: str = "sdpa") -> None:
         super().__init__()
-        self.bart: Any = BartModel.from_pretrained(
-            fetch(PARAPHRASER_BASE), attn_implementation=attention
-        ).requires_grad_(False)
-        config: Any = self.bart.config
+        self.bart = load_base(BartModel, PARAPHRASER_BASE, attn_implementation=attention)
+        config = self.bart.config
         self.codes = nn.Parameter(torch.zeros(config.decoder_layers, len(SLOTS), config.d_model))
         self.register_buffer("shortlist", torch.zeros(config.vocab_size, dtype=torch.bool))
 
@@ -110,8 +107,9 @@ class CodedBart(nn.Module):
     def load(cls, weights: Path, device: torch.device) -> "CodedBart":
         """The trained model, still on the CPU, in the precision that suits the device."""
         network = cls().requires_grad_(False)
-        merge_delta(network, load_delta(weights / "paraphraser.safetensors"))
-        network.bart.to(fastest_float(device) if device.type == "cpu" else torch.float32)
+        dtype = fastest_float(device) if device.type == "cpu" else torch.float32
+        merge_delta(network, load_delta(weights / "paraphraser.safetensors"), dtype)
+        network.bart.to(dtype)
         return network
 
     @property

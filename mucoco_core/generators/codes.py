@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from ..bounds import PROBABILITY, Bound
+from ..bounds import CLASSIFIED, Bound
 
 # The score that text written under each code is meant to have.
 LEVELS = {
@@ -31,6 +31,6 @@ def describe(bounds: list[Bound]) -> str:
     phrases = [
         WORDING.get(bound.name, (f"not {bound.name}", bound.name))[bound.sign > 0]
         for bound in bounds
-        if bound.name in WORDING or bound.kind == PROBABILITY
+        if bound.name in WORDING or bound.kind in CLASSIFIED
     ]
     return f"so that it is {' and '.join(phrases)}" if phrases else ""

@@ -8,10 +8,13 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch.nn.functional import nll_loss
+from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM
 
 from ..batching import in_batches, pad
-from ..packed import fastest_float, place
+from ..devices import fastest_float
+from ..packed import place
 from ..pooling import pooled
 from ..pretrained import load_delta, load_hub_config, load_hub_model, merge_delta
 from .base import Conditioned, Generator, Rows, Tokens
@@ -21,6 +24,7 @@ PROMPT = "Rewrite this sentence {style}. Reply with the new sentence only.\n\n{t
 NO_STYLE = "in other words"
 LEEWAY = 2.0  # nats a token above the starting sentence's `nll`
 BEAMS = 4
+NLL_BATCH = 16
 
 
 def check_prompt(prompt: str) -> str:
@@ -39,7 +43,7 @@ class HubGenerator(Generator):
         dtype = fastest_float(device)
         self.network, self.tokenizer = load_hub_model(name, kind, torch.float32 if delta else dtype)
         if delta:
-            merge_delta(self.network, load_delta(delta))
+            merge_delta(self.network, load_delta(delta), dtype)
         place(self.network.to(dtype), device)
         decoder = self.network.get_decoder() if self.seq2seq else self.network
         self.embedding = decoder.get_input_embeddings()
@@ -93,12 +97,42 @@ class HubGenerator(Generator):
             for beams in outputs[:, len(self.start) :].unflatten(0, (-1, BEAMS)).tolist()
         ]
 
+    def log_probs(self, logits: Tensor) -> Tensor:
+        """Every way to stop counts as the end token."""
+        logits = logits.float()
+        if len(self.stops) > 1:
+            stopping = logits[..., self.stops].logsumexp(-1)
+            logits = logits.index_fill(-1, self.vocabulary.new_tensor(self.stops), -1e4)
+            logits[..., self.end] = stopping
+        return logits.log_softmax(-1)
+
+    def nll(self, jobs: list[tuple["Context", Tokens]]) -> Tensor:
+        """The mean loss of each output after its context."""
+        return in_batches(self._nll, jobs, NLL_BATCH, lambda job: len(job[1]))
+
+    def _nll(self, jobs: list[tuple["Context", Tokens]]) -> Tensor:
+        contexts, lead = [context for context, _ in jobs], jobs[0][0].lead
+        ids, mask = pad([[*lead, *output, self.end] for _, output in jobs], self.device)
+        if self.seq2seq:
+            states = [context.encoded[0] for context in contexts]
+            logits = self.network(
+                encoder_outputs=(pad_sequence(states, batch_first=True),),
+                attention_mask=pad([[0] * len(each) for each in states], self.device)[1],
+                decoder_input_ids=ids[:, :-1], use_cache=False,
+            ).logits  # fmt: skip
+        else:
+            logits, _ = contexts[0].run(ids[:, :-1])
+        targets, real = ids[:, len(lead) :], mask[:, len(lead) :]
+        rows = zip(logits[:, len(lead) - 1 :], targets, real, strict=True)
+        return torch.stack([nll_loss(self.log_probs(a[own]), b[own]) for a, b, own in rows])
+
 
 class Context:
     """A prompt, read once: the model's cache for it, and the tokens that start every output."""
 
     def __init__(self, model: HubGenerator, prompt: Tokens) -> None:
-        self.model, self.encoded = model, None
+        self.model = model
+        self.encoded: Any = None
         if model.seq2seq:
             ids = torch.tensor([prompt], device=model.device)
             self.encoded = model.network.get_encoder()(input_ids=ids).last_hidden_state
@@ -161,18 +195,10 @@ class Prompted(Conditioned):
     def spans(self, tokens: Tokens) -> list[tuple[int, int]]:
         return list(pairwise(len(self._decode(tokens[:end])) for end in range(len(tokens) + 1)))
 
-    def _log_probs(self, logits: Tensor) -> Tensor:
-        """Every way to stop counts as the end token."""
-        logits = logits.float()
-        stopping = logits[..., self.model.stops].logsumexp(-1)
-        logits = logits.index_fill(-1, self.vocabulary.new_tensor(self.model.stops), -1e4)
-        logits[..., self.end] = stopping
-        return logits.log_softmax(-1)
-
     def read(self, drafts: list[Tokens], codes: Tensor) -> tuple[Rows, Tensor]:
         lead = self.styled.lead
         logits, cache = self.styled.run(pad([lead + draft for draft in drafts], self.device)[0])
-        log_probs = self._log_probs(logits[:, len(lead) - 1 :])[..., self.vocabulary]
+        log_probs = self.model.log_probs(logits[:, len(lead) - 1 :])[..., self.vocabulary]
         return Rows([list(draft) for draft in drafts], codes, cache), log_probs
 
     def select(self, rows: Rows, indices: list[int]) -> Rows:
@@ -189,17 +215,12 @@ class Prompted(Conditioned):
             rows.cache.crop(kept - cached)
         ids, mask = pad([tokens[kept:] for tokens in rows.tokens], self.device)
         logits, rows.cache = self.styled.run(ids, rows.cache)
-        return self._log_probs(logits[range(len(ids)), mask.sum(1) - 1])[:, self.vocabulary]
+        return self.model.log_probs(logits[range(len(ids)), mask.sum(1) - 1])[:, self.vocabulary]
 
     def nll(self, texts: list[str]) -> Tensor:
-        return in_batches(self._nll, texts, 8)
-
-    def _nll(self, texts: list[str]) -> Tensor:
-        lead = self.plain.lead
-        ids, mask = pad([[*lead, *self.tokens(text), self.end] for text in texts], self.device)
-        log_probs = self._log_probs(self.plain.run(ids[:, :-1])[0][:, len(lead) - 1 :])
-        losses = -log_probs.gather(-1, ids[:, len(lead) :, None])[..., 0]
-        return (losses * mask[:, len(lead) :]).sum(1) / mask[:, len(lead) :].sum(1)
+        jobs = [(self.plain, self.tokens(text)) for text in texts]
+        # A causal model's prompts differ in length, so each search has its own batches.
+        return pooled(self.model.nll, jobs) if self.model.seq2seq else self.model.nll(jobs)
 
     def ceiling(self, start: float) -> float:
         return start + LEEWAY
@@ -207,7 +228,7 @@ class Prompted(Conditioned):
     def relaxed(self, embeddings: Tensor, codes: Tensor) -> Tensor:
         lead = self.embed(self.vocabulary.new_tensor([self.styled.lead] * len(embeddings)))
         logits, _ = self.styled.run(torch.cat([lead, embeddings], 1))
-        return self._log_probs(logits[:, lead.shape[1] - 1 :])[..., self.vocabulary]
+        return self.model.log_probs(logits[:, lead.shape[1] - 1 :])[..., self.vocabulary]
 
     def embed(self, tokens: Tensor) -> Tensor:
         return self.model.embedding(tokens)

@@ -11,6 +11,7 @@ from ..batching import pad
 from ..packed import pack, place
 from ..pooling import pooled
 from ..pretrained import PARAPHRASER_BASE, load_tokenizer
+from ..verbatim import unshout
 from .bart import BEGIN, END, PROMPT, CodedBart, Group, Memory
 from .base import Conditioned, Generator, Rows, Tokens
 from .codes import encode_codes
@@ -78,7 +79,7 @@ class Paraphrases(Conditioned):
     def __init__(self, model: Paraphraser, source: str) -> None:
         self.model, self.network, self.device = model, model.network, model.device
         self.spell = model.spell
-        tokens = model.tokens(source.lower() if source.isupper() else source)
+        tokens = model.tokens(unshout(source))
         (self.memory,) = pooled(model.encode, [[BEGIN, *tokens, END]])
         self.longest = int(1.6 * len(tokens)) + 12
         casings = f"{source} {source.lower()} {source.title()}"

@@ -11,7 +11,7 @@ from itertools import cycle
 from torch import Tensor
 
 from ..archive import Candidate
-from ..bounds import NUMBER, PROBABILITY, Bound
+from ..bounds import OWN, Bound
 from ..generators.decoding import sampler, write
 from ..result import Step
 from .edits import Parent, propose_edits
@@ -91,7 +91,7 @@ def guided(
         else:
             drafts = draft(search, codes, count := max(FIRST_DRAFTS, len(codes)))
             lined_up = len(drafts) == count  # with their codes, since none was dropped
-            if lined_up and any(bound.kind in (PROBABILITY, NUMBER) for bound in bounds):
+            if lined_up and any(bound.kind in OWN for bound in bounds):
                 turns = cycle(_likeliest_first(codes, drafts, rank(search, current, multipliers)))
         leaders = rank(search, current, multipliers)[:LEADERS]
         multipliers.update(violations(current, leaders[0]))

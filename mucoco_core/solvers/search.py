@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from ..archive import Archive, Candidate
-from ..bounds import Bound, kept
+from ..bounds import UNCHANGED, Bound, kept
 from ..constraints.base import Differentiable, Gradient
 from ..constraints.bridge import carry
 from ..constraints.referee import Referee
@@ -61,8 +61,8 @@ class Search:
 
     def _begin(self, start: str, pins: list[str]) -> None:
         (scores,) = self.panel.score([start], self.original, start)
-        if not self.translating:  # exact, so that rounding cannot make it miss `similarity >= 1`
-            scores |= {"similarity": 1.0, "wmd": 0.0}
+        if not self.translating:
+            scores |= UNCHANGED
         first = Candidate(start, scores, self.objective.nll([start]).item(), 0)
         self.referee = Referee(
             first, self.original * self.translating, pins, self.objective.ceiling(first.nll),

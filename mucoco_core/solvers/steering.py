@@ -5,7 +5,7 @@ from itertools import product
 import torch
 from torch import Tensor
 
-from ..bounds import NUMBER, PROBABILITY, Bound, Scores
+from ..bounds import OWN, Bound, Scores
 from ..generators.codes import LEVELS, Code, encode_codes
 from .search import Search
 
@@ -32,7 +32,7 @@ def _levels(name: str, bounds: list[Bound], source: Scores) -> list[int | None]:
 
 def _probes(bounds: list[Bound], source: Scores) -> list[Code]:
     """No code is known to meet a user's own constraint, so each free attribute is tried."""
-    if not any(bound.kind in (PROBABILITY, NUMBER) and bound.shortfall(source) for bound in bounds):
+    if not any(bound.kind in OWN and bound.shortfall(source) for bound in bounds):
         return []
     bounded = {bound.name for bound in bounds}
     return [{name: level} for name in LEVELS if name not in bounded for level in PROBES[name]]

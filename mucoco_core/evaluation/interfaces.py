@@ -1,0 +1,68 @@
+"""Stopwatches for the API, the command line and the page. The page needs a clone and Chromium."""
+
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import urlencode
+
+from playwright.sync_api import sync_playwright
+
+TIMEOUT_MS = 300_000
+
+
+def seconds(run: Callable[..., object], *arguments: Any, **options: Any) -> float:
+    began = time.perf_counter()
+    run(*arguments, **options)
+    return round(time.perf_counter() - began, 2)
+
+
+def command_seconds(arguments: str, text: str) -> float:
+    """Start-up included."""
+    command = [sys.executable, "-m", "mucoco_core", *arguments.split(), "--", text]
+    return seconds(subprocess.run, command, check=True, capture_output=True)
+
+
+class Studio:
+    def __init__(self, page: Any, address: str) -> None:
+        self.page, self.address = page, address
+        page.set_default_timeout(TIMEOUT_MS)
+
+    def open(self, text: str, settings: dict[str, Any]) -> None:
+        """Open a link, whose run warms up the models that the settings need."""
+        self.page.goto(f"{self.address}?{urlencode(settings | {'text': text})}")
+        self.page.locator("#card .status:not(.busy)", has_text=" candidates, ").wait_for()
+
+    def rewrite_seconds(self, text: str) -> float:
+        self.page.locator("#text textarea").fill(text)
+        return self.button_seconds("Rewrite")
+
+    def button_seconds(self, button: str) -> float:
+        """From the click until the card shows the finished search."""
+        return seconds(self._press, button, "#card .status.busy", "#card .status:not(.busy)")
+
+    def table_seconds(self, tab: str, button: str) -> float:
+        self.page.get_by_role("tab", name=tab).click()
+        self.page.get_by_role("button", name=button).wait_for()
+        return seconds(self._press, button, ".status:visible:text-is('Done.')")
+
+    def _press(self, button: str, *states: str) -> None:
+        self.page.get_by_role("button", name=button, exact=True).click()
+        for state in states:
+            self.page.locator(state).wait_for(state="attached")
+
+
+@contextmanager
+def open_studio(*arguments: str) -> Iterator[Studio]:
+    command = [sys.executable, "-u", "app.py", *arguments]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as app:
+        try:
+            address = next(line for line in app.stdout or () if "http://" in line).split()[-1]
+            with sync_playwright() as playwright:
+                browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+                yield Studio(browser.new_page(viewport={"width": 1280, "height": 720}), address)
+        finally:
+            app.terminate()
