@@ -42,6 +42,7 @@ LEXICON = Lexicon.load(WEIGHTS)
         ("This is bad.", "this is shit", "profanity"),
         ("it is good", "It is good good.", "repetition"),
         ("they were kind and polite", "They were rude and rude.", "repetition"),
+        ("It is good.", "its good!!!!!!", "repetition"),
         ("it is good", "It is excellous.", "spelling"),
     ],
 )

@@ -9,7 +9,7 @@ from ..verbatim import SYMBOL, VERBATIM
 from .lexicon import WORD, Lexicon, undrawl
 from .negation import changes_negation
 
-SENTIMENT_DRIFT = 0.8  # stars
+SENTIMENT_DRIFT = 1.2  # stars
 
 NUMBER = re.compile(r"(?:(?<!\S)-)?\d+(?:[.,:/]\d+)*")
 # Digits that spell words ("b4", "2" for "to"), and star ratings, which follow the sentiment.
@@ -42,6 +42,7 @@ PRONOUNS = {
 PERSONS = {word: person for person, words in PRONOUNS.items() for word in words.split()}
 DOUBLED = re.compile(
     r"(?i)\b(\w+(?: \w+)?),? \1\b|\b(?!(?:\w+er|more|less|worse|again|on)\b)(\w+) and \2\b"
+    r"|[!?]{4,}|\.{5,}"
 )
 PROFANITY = re.compile(
     r"\b(?:\w*fuck\w*|\w*shit\w*|bitch\w*|cunt\w*|ass(?:hole)?s?|dick(?:head)?s?|bastards?"

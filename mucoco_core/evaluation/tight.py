@@ -1,14 +1,28 @@
 """Tight thresholds: `guided`, its ablations and the baselines, by misses and by time."""
 
+from collections.abc import Iterator
 from functools import partial
 from statistics import mean
 
+from ..bounds import Bound
 from ..planning import Solver
+from ..result import Step
 from ..solvers.guided import guided
 from ..solvers.lagrangian import fixed_weights
 from ..solvers.sampling import fudge, rerank, unconstrained
+from ..solvers.search import Search
 from .bench import Bench, Report, tight
 from .stock import StockSampler
+
+MOST_BATCHES = 4
+
+
+def _rerank_until_met(search: Search, bounds: list[Bound]) -> Iterator[Step]:
+    """Like `guided`, it spends its time only on the requests that need it."""
+    for step in rerank(search, bounds, iterations=MOST_BATCHES):
+        yield step
+        if not (archive := search.archive(bounds)).missed(archive.best()):
+            return
 
 
 def report(bench: Bench) -> Report:
@@ -21,6 +35,7 @@ def report(bench: Bench) -> Report:
         ),
         "unconstrained": unconstrained,
         "fudge": fudge,
+        "rerank-until-met": _rerank_until_met,
     }
     solvers |= {f"rerank-{16 * batches}": partial(rerank, iterations=batches) for batches in (1, 2)}
     solvers |= {f"generate-{samples}": partial(stock, samples=samples) for samples in (8, 32)}

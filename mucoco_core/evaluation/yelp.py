@@ -12,7 +12,7 @@ from .bench import Bench, Report
 from .intervals import percent
 
 # One setting for the whole set, chosen on `tune`. The key is the source's label.
-REQUESTS = {"0": [Bound("sentiment", 1, 4.0)], "1": [Bound("sentiment", -1, 2.0)]}
+REQUESTS = {"0": [Bound("sentiment", 1, 4.35)], "1": [Bound("sentiment", -1, 1.65)]}
 
 
 def normalise(text: str) -> str:
