@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from mucoco_core import Result, Sentence
+from mucoco_core.pooling import interleave
 
 from .duel import Duel
 from .jobs import Flip, Job, Progress
@@ -31,6 +32,15 @@ def _timed(start: Callable[[], Iterator[Result]], row: int = 0) -> Iterator[Prog
     yield Progress(result, seconds, row)
 
 
+def _batched(streams: list[Iterator[Result]]) -> Iterator[Progress]:
+    """Run rows as one batch. A row's seconds are the batch's, up to its own last iteration."""
+    seconds, began = 0.0, time.perf_counter()
+    for news in interleave(streams):
+        seconds += time.perf_counter() - began
+        yield from (Progress(result, seconds, row) for row, result in news.items() if result)
+        began = time.perf_counter()
+
+
 def on_one_thread(engine: Engine) -> Engine:
     """Gradio steps a generator on any of its threads, and torch keeps buffers for each one."""
     worker = ThreadPoolExecutor(1)
@@ -53,6 +63,8 @@ def make_engine(
             yield from duel.run(job.controls)
         elif job.kind == "explore" and isinstance(job.resume, Sentence):
             yield from _timed(partial(rewriter.explore, job.resume, job.axes))
+        elif job.kind == "grid":
+            yield from _batched([rewriter.stream(**arguments) for arguments in job.requests()])
         else:
             for row, arguments in enumerate(job.requests()):
                 yield from _timed(partial(rewriter.stream, **arguments, resume=job.resume), row)

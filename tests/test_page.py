@@ -114,6 +114,8 @@ def reveal(page, opener, part):
 
 
 def plotted(page, name):
+    page.evaluate("new Promise(requestAnimationFrame)")
+    expect(page.locator(f"#{name} .plot[aria-busy]")).to_have_count(0)
     return page.evaluate(
         f"(({{data, layout}}) => ({{data, layout}}))(document.querySelector('#{name} .plot'))"
     )

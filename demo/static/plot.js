@@ -2,8 +2,16 @@ let figure = null;
 let pressed = false;
 let listening = false;
 let zoom = {}; // ranges set by hand, by axis; Plotly forgets them when the supplied range changes
+let drawn = ""; // what is on the screen, as JSON
 
+// Plotly is slow, so the rewrite is painted first, and a burst of changes is drawn once.
 function draw() {
+  if (view.ariaBusy) return;
+  view.ariaBusy = "true";
+  setTimeout(() => ((view.ariaBusy = null), drawNow()), 30);
+}
+
+function drawNow() {
   // A redraw between press and release would swallow the click.
   if (!figure || pressed || !view.clientWidth || !window.Plotly) return;
   const style = getComputedStyle(view);
@@ -31,13 +39,17 @@ function draw() {
     layout.shapes.push({ type: "line", yref: "paper", x0: cursor, x1: cursor, y0: 0, y1: 1, line });
   }
   const config = { displayModeBar: false, showSendToCloud: false, showTips: false, doubleClick: false };
-  Plotly.react(view, figure.data, layout, config);
+  const wanted = JSON.stringify([figure.data, layout]);
+  if (wanted === drawn) return;
+  drawn = wanted;
+  Plotly.react(view, structuredClone(figure.data), layout, config);
   if (!listening) {
     listening = true;
     view.on("plotly_relayout", (changes) => {
       for (const [name] of Object.keys(changes).map((key) => key.split("."))) {
         if (/^[xy]axis/.test(name)) zoom[name] = view.layout[name].range.slice();
       }
+      drawn = "";
     });
     view.on("plotly_doubleclick", () => ((zoom = {}), setTimeout(draw, 100)));
     view.on("plotly_click", ({ points: [point] }) => {

@@ -11,7 +11,9 @@ from urllib.parse import urlencode
 
 from playwright.sync_api import sync_playwright
 
-TIMEOUT_MS = 300_000
+TIMEOUT_MS, POLL_MS = 300_000, 20
+SHOWS = """([part, text]) => [...document.querySelectorAll(part)].some(
+    (each) => each.checkVisibility() && each.textContent.includes(text))"""
 
 
 def seconds(run: Callable[..., object], *arguments: Any, **options: Any) -> float:
@@ -42,17 +44,17 @@ class Studio:
 
     def button_seconds(self, button: str) -> float:
         """From the click until the card shows the finished search."""
-        return seconds(self._press, button, "#card .status.busy", "#card .status:not(.busy)")
+        return seconds(self._press, button, ["#card .busy", ""], ["#card .status:not(.busy)", ""])
 
     def table_seconds(self, tab: str, button: str) -> float:
         self.page.get_by_role("tab", name=tab).click()
         self.page.get_by_role("button", name=button).wait_for()
-        return seconds(self._press, button, ".status:visible:text-is('Done.')")
+        return seconds(self._press, button, [".status", "Done."])
 
-    def _press(self, button: str, *states: str) -> None:
+    def _press(self, button: str, *states: list[str]) -> None:
         self.page.get_by_role("button", name=button, exact=True).click()
-        for state in states:
-            self.page.locator(state).wait_for(state="attached")
+        for state in states:  # a locator would look only every half second
+            self.page.wait_for_function(SHOWS, arg=state, polling=POLL_MS)
 
 
 @contextmanager
