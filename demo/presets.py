@@ -62,7 +62,7 @@ PRESETS = {
     "simplex": Preset(
         "The paper's Algorithm 1",
         "From a uniform start, a sentence forms word by word as the thresholds tighten.",
-        "can u send me the slides",
+        "we gotta talk abt the budget",
         {"formality": 0.7},
         solver="simplex",
     ),

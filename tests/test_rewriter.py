@@ -93,7 +93,7 @@ def test_every_solver_streams_real_steps(rewriter, solver):
     )
     assert len(result.steps) == iterations + 1
     assert {step.text for step in result.steps} <= {each.text for each in result.candidates}
-    assert max(each.scores["formality"] for each in result.candidates) > 0.4
+    assert max(each.scores["formality"] for each in result.candidates) > 0.5
 
 
 @pytest.mark.parametrize(("text", "intact"), ORDINARY.items())
