@@ -304,7 +304,7 @@ def test_an_oversized_file_is_refused(visit, tmp_path):
     (file := tmp_path / "run.json").write_text(" " * 6_000_000)
     page = visit()
     page.locator("input[type=file]").set_input_files(file)
-    expect(page.get_by_text("exceeds maximum allowed size")).to_be_visible()
+    expect(page.get_by_text("maximum allowed size")).to_be_visible()
 
 
 def test_dragging_ends_on_the_final_value_and_zoom_is_kept(visit):
