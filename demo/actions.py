@@ -58,9 +58,8 @@ def start(kind: str, visitor: Visitor, controls: Controls) -> Updates:
 
 
 def duel(visitor: Visitor, text: str, direction: str) -> Updates:
-    controls = Controls(text).with_dial(
-        "sentiment", *MODERATE["sentiment"][direction == "positive"]
-    )
+    low, high = MODERATE["sentiment"]
+    controls = Controls(text).with_dial("sentiment", *(high if direction == "positive" else low))
     controls.check()
     if len(text) > MAX_DUEL_CHARACTERS:
         raise ValueError(f"Give the two papers at most {MAX_DUEL_CHARACTERS} characters.")

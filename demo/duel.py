@@ -31,9 +31,8 @@ class Duel:
         moved = self.arae.transfer(text, "positive" if request[0] else "negative")
         seconds, stars = time.perf_counter() - began, self.rewriter.score(moved.text)["sentiment"]
         unknown = f"Outside its vocabulary: {', '.join(moved.unknown)}. " * bool(moved.unknown)
-        yield Flip(
-            "DCT-ARAE", text, moved.text, stars, moved.kept, unknown + moved.note, seconds, 0
-        )
+        note = unknown + moved.note
+        yield Flip("DCT-ARAE", text, moved.text, stars, moved.kept, note, seconds, 0)
         for row, (system, keep) in enumerate({"Guided": [], "Guided, keeping": [*checked]}.items()):
             began = time.perf_counter()
             result = self.rewriter.rewrite(text, *request, keep=keep)

@@ -56,7 +56,7 @@ PRESETS = {
     "impossible": Preset(
         "An impossible request",
         "The multipliers keep climbing, and the answer is marked as a miss.",
-        "Worst pizza I have ever had.",
+        "The waiter was terribly rude.",
         {"sentiment": 4.8, "similarity": 0.98},
     ),
     "simplex": Preset(

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 VERBATIM = re.compile(
     r"`[^`]+`|!?\[[^\]]*\]\([^)\s]+\)|(?:https?://|www\.)\S*[^\s.,;:!?)\]\"'”’»]"
     r"|(?<![\w.+-])[\w.+-]*@\w+(?:[.-]\w+)*|#[^\W\d]\w*"
-    r"|(?<![\w-])[\w-]+\.(?:com|org|net|io|pdf|docx?|xlsx?|csv|txt|py|html?)\b|\b\w+_\w+\b|<[/|]?\w+\|?>"
+    r"|(?<![\w-])[\w-]+\.(?:com|org|net|io|pdf|docx?|xlsx?|csv|txt|py|html?)\b"
+    r"|\b\w+_\w+\b|<[/|]?\w+\|?>"
     r"|\*\*[^*]+\*\*|(?<![\w*])\*\w[^*]*\*(?!\w)|(?<!\w)_\w[^_]*_(?!\w)|\{\{?\w+\}\}?"
     r"|(?<!\S)(?:--[a-z][\w-]+|(?:~|\.{0,2})/[\w.-]+(?:/[\w.-]*\w)+|[A-Z]:\\\S*\w)"
 )

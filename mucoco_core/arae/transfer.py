@@ -41,11 +41,9 @@ class Transferrer:
         if not (spans := find_sentences(text)):
             raise ValueError("The text has no sentence to transfer.")
         sources = [unwrap(text[start:end]) for start, end in spans]
-        outputs = self.checkpoint.transfer(sources, to, top_p, seed)
+        moved = zip(sources, self.checkpoint.transfer(sources, to, top_p, seed), strict=True)
         foreign = [each for each in sources if self._is_foreign(each)]
-        outputs = [
-            old if old in foreign else new for old, new in zip(sources, outputs, strict=True)
-        ]
+        outputs = [old if old in foreign else new for old, new in moved]
         kept, note = self.compare(sources, outputs)
         note = (FOREIGN * bool(foreign) + note).strip()
         unknown = self.checkpoint.unknown(" ".join(sources), " ".join(outputs))
@@ -54,7 +52,7 @@ class Transferrer:
     def _is_foreign(self, sentence: str) -> bool:
         words = [word for word in cased_tokens(sentence) if word.isalpha()]
         unknown = self.checkpoint.vocabulary.encode(words).count(UNKNOWN)
-        return unknown > MOST_UNKNOWN * len(words)
+        return unknown == len(words) or unknown > max(1, MOST_UNKNOWN * len(words))
 
     def compare(self, sources: list[str], outputs: list[str]) -> tuple[dict[str, bool], str]:
         """Which constraints were kept. Without spaCy's model, those that need none, and why."""

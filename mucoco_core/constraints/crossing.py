@@ -10,18 +10,8 @@ from .lexicon import WORD, Lexicon
 THOUSANDS = re.compile(r"(?<=\d)[ ,.\xa0\u202f](?=\d{3}\b)")
 TIME = re.compile(r"(\d+) ?(?:heures?|h|:)(?: ?(\d\d))?\b")
 NAME = re.compile(r"(?<=[\w,] )[A-ZÉ][a-zà-ÿ]+|(?<=\w['’])[A-ZÉ][a-zà-ÿ]+")
-NOT_NAMES = {
-    "Monsieur",
-    "Madame",
-    "Mademoiselle",
-    "Docteur",
-    "Maman",
-    "Papa",
-    "Noël",
-    "Pâques",
-    "Dieu",
-    "État",
-}
+TITLES = {"Monsieur", "Madame", "Mademoiselle", "Docteur", "Maman", "Papa"}
+NOT_NAMES = TITLES | {"Noël", "Pâques", "Dieu", "État"}
 PLACE = r"(?i)\b(?:(?:à|en|aux?|le|la|les|de|du|des) |[ld]['’])"
 CURRENCIES = (r"€|\beuros?\b", r"\$|\b(?:dollars?|bucks)\b")
 
