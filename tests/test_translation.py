@@ -1,5 +1,8 @@
+from functools import partial
+
 import pytest
 
+from mucoco_core.pooling import together
 from mucoco_core.saved import dump_run, load_run
 
 FRENCH = "Je peux pas venir, ma voiture est en panne."
@@ -14,6 +17,16 @@ def test_formality_is_met_and_xsim_is_exact(rewriter):
     assert load_run(dump_run(formal)) == formal
     with pytest.raises(ValueError, match="another text"):
         rewriter.rewrite(FRENCH, resume=formal)
+
+
+def test_sources_of_different_lengths_get_their_own_nll_in_one_batch(rewriter):
+    texts = ["Thank you.", "I can't come, my car has broken down."]
+    calls = [
+        partial(rewriter.models.translator.condition(source).nll, texts)
+        for source in ("Merci.", FRENCH)
+    ]
+    for batched, call in zip(together(calls), calls, strict=True):
+        assert batched.tolist() == pytest.approx(call().tolist(), abs=0.1)
 
 
 def test_layout_links_and_emoji_survive(rewriter):
