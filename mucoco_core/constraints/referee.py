@@ -1,11 +1,9 @@
 """Applies every guard to the candidates for one source."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 from ..archive import Candidate
-from ..bounds import Scores
 from ..verbatim import holds
 from .crossing import translation_faults
 from .guards import drifts, text_faults
@@ -34,7 +32,8 @@ class Referee:
         crossing = translation_faults(self.original, text, self.lexicon) if self.original else []
         return crossing + ["keep_words"] * self.loses_pin(text)
 
-    def _cheap_faults(self, text: str, scores: Scores, nll: float) -> list[str]:
+    def _cheap_faults(self, candidate: Candidate) -> list[str]:
+        text, scores, nll = candidate.text, candidate.scores, candidate.nll
         faults = text_faults(self.start.text, text, self.lexicon)
         if self.original:  # the plain translation is no standard where it is at fault itself
             excused = ("terms", "verbatim", *self.start_faults)
@@ -43,9 +42,9 @@ class Referee:
         faults += [name for name, fails in failed.items() if fails]
         return list(dict.fromkeys(self._own_faults(text) + faults))
 
-    def judge(self, scored: Iterable[tuple[str, Scores, float]]) -> dict[str, tuple[str, ...]]:
+    def judge(self, candidates: list[Candidate]) -> dict[str, tuple[str, ...]]:
         """The faults of each text. Only one with no other is put to the meaning critic."""
-        faults = {text: self._cheap_faults(text, scores, nll) for text, scores, nll in scored}
+        faults = {each.text: self._cheap_faults(each) for each in candidates}
         clean = [text for text, own in faults.items() if not own]
         if clean and "english" not in self.start_faults:
             kept = self.meaning.keeps_meaning(self.start.text, clean)

@@ -1,8 +1,11 @@
 """One source under search: scores each text once, and keeps each gradient."""
 
+import math
 import re
+from collections import ChainMap
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import islice
 
 import torch
 from torch import Tensor
@@ -28,6 +31,10 @@ def violations(bounds: list[Bound], candidate: Candidate) -> Violations:
     return {bound.key: bound.violation(candidate.scores) for bound in bounds}
 
 
+def _shortest_first(text: str) -> tuple[int, str]:
+    return len(text), text
+
+
 class Search:
     """`objective` gives `nll`, and `model` proposes. They differ only after `restyle`."""
 
@@ -43,6 +50,7 @@ class Search:
         self.panel = models.panel(request.translate, kept(bounds))
         self.step = 0  # stamped on the candidates found next
         self.found: dict[str, Candidate] = {}
+        self._unsettled: dict[str, Candidate] = {}
         # A resumed search must not draw the same samples again.
         self.rng = torch.Generator().manual_seed(request.seed + len(known))
         self._gradients: dict[tuple[str, str], Gradient] = {}
@@ -110,16 +118,29 @@ class Search:
     def consider(self, texts: Iterable[str]) -> list[Candidate]:
         """Score texts exactly, and archive them. Empty ones are left out."""
         texts = [text for text in texts if text]
-        new = sorted({text for text in texts if text not in self.found}, key=lambda t: (len(t), t))
-        for start in range(0, len(new), SCORING_BATCH):
-            self._score(new[start : start + SCORING_BATCH])
+        self.glance(texts)
+        self.settle()
         return [self.found[text] for text in texts]
 
-    def _score(self, texts: list[str]) -> None:
-        scores = self.panel.score(texts, self.original, self.source.text)
-        scored = list(zip(texts, scores, self.objective.nll(texts).tolist(), strict=True))
-        faults = self.referee.judge(scored)
-        self.found |= {each[0]: Candidate(*each, self.step, faults[each[0]]) for each in scored}
+    def glance(self, texts: list[str]) -> list[Candidate]:
+        """Only the constraints' scores. A new text has no `nll` or faults until `settle`."""
+        seen = ChainMap(self.found, self._unsettled)
+        if new := sorted({text for text in texts if text not in seen}, key=_shortest_first):
+            scores = self.panel.score(new, self.original, self.source.text)
+            for text, own in zip(new, scores, strict=True):
+                self._unsettled[text] = Candidate(text, own, math.nan, self.step)
+        return [seen[text] for text in texts]
+
+    def settle(self) -> None:
+        """Archive the texts that were glanced at."""
+        while texts := list(islice(self._unsettled, SCORING_BATCH)):
+            nlls = self.objective.nll(texts).tolist()
+            batch = [
+                replace(self._unsettled.pop(text), nll=nll)
+                for text, nll in zip(texts, nlls, strict=True)
+            ]
+            faults = self.referee.judge(batch)
+            self.found |= {each.text: replace(each, faults=faults[each.text]) for each in batch}
 
     def smooth(self, bounds: list[Bound]) -> list[Bound]:
         """The bounds that have a gradient."""

@@ -30,6 +30,7 @@ GRADIENT_NORM = 0.05
 LOOSE_SHARE = 0.4  # of the iterations, which run under loose thresholds
 LENGTH_OFFSETS = (-1, 0, 1)  # from the length of G's greedy output
 LINEAR_WEIGHT = 0.5
+SETTLE_EVERY = 10  # iterations, whose new sentences go through the guards as one batch
 CACHED_POSITIONS = 600  # each holds a vocabulary-wide row for every term
 
 
@@ -38,17 +39,21 @@ NLL = "nll"
 
 
 @torch.enable_grad()
-def nll_gradients(model: Conditioned, outputs: list[Output], codes: Tensor) -> list[Tensor]:
-    """The gradient of the mean NLL at one-hot outputs, each (length, vocabulary).
+def nll_gradients(
+    model: Conditioned, outputs: list[Output], codes: Tensor
+) -> list[tuple[float, Tensor]]:
+    """The mean NLL at each one-hot output, and its gradient, (length, vocabulary).
 
     A token counts twice: as the target at its own position, and as the input at the next.
     """
     targets, mask = pad([[*each, model.column(model.end) or 0] for each in outputs], model.device)
     embeddings = model.embed(model.vocabulary[targets[:, :-1]]).requires_grad_()
     costs = -model.relaxed(embeddings, codes) * (mask / mask.sum(1, keepdim=True))[..., None]
-    (as_input,) = torch.autograd.grad(costs.gather(-1, targets[..., None]).sum(), embeddings)
+    nlls = costs.gather(-1, targets[..., None]).sum((1, 2))
+    (as_input,) = torch.autograd.grad(nlls.sum(), embeddings)
     gradients = costs[:, :-1].detach() + model.unembed(as_input)
-    return [each[: len(row)].clone() for each, row in zip(gradients, outputs, strict=True)]
+    parts = zip(nlls.tolist(), gradients, outputs, strict=True)
+    return [(nll, gradient[: len(output)].clone()) for nll, gradient, output in parts]
 
 
 @dataclass
@@ -72,6 +77,7 @@ class Relaxation:
         self.vocabulary: list[int] = search.model.vocabulary.tolist()
         self.tables = {bound.key: search.embed(bound, self.vocabulary) for bound in bounds}
         self.terms: dict[Output, dict[str, Tensor]] = {}
+        self.nlls: dict[Output, float] = {}
 
     def tokens(self, output: Output) -> list[int]:
         return [self.vocabulary[column] for column in output]
@@ -79,8 +85,9 @@ class Relaxation:
     def prepare(self, outputs: list[Output]) -> None:
         if new := [output for output in outputs if output not in self.terms]:
             codes = self.code.expand(len(new), -1)
-            gradients = nll_gradients(self.search.model, new, codes)
-            self.terms |= {each: {NLL: g} for each, g in zip(new, gradients, strict=True)}
+            found = nll_gradients(self.search.model, new, codes)
+            for output, (nll, gradient) in zip(new, found, strict=True):
+                self.nlls[output], self.terms[output] = nll, {NLL: gradient}
         for output in outputs:
             self.terms[output] = self.terms.pop(output)  # now the most recent
         while sum(map(len, self.terms)) > CACHED_POSITIONS and len(self.terms) > len(outputs):
@@ -125,10 +132,12 @@ def simplex(
         if not cached:
             relaxation.forget()
         relaxation.prepare(outputs)
-        search.evaluate([relaxation.tokens(output) for output in outputs])
+        texts = [search.text_of(relaxation.tokens(output)) for output in outputs]
+        candidates = search.glance([text or search.source.text for text in texts])
+        if not cached or (iterations - 1 - iteration) % SETTLE_EVERY == 0:
+            search.settle()
         standings: list[tuple[float, Candidate, Row]] = []
-        for row, output in zip(rows, outputs, strict=True):
-            candidate = search.found.get(search.text_of(relaxation.tokens(output)), search.source)
+        for row, output, candidate in zip(rows, outputs, candidates, strict=True):
             gaps = violations(current, candidate)
             weights = row.multipliers.weights(gaps)
             # A plain run differentiates the whole Lagrangian, terms of weight 0 included.
@@ -136,7 +145,7 @@ def simplex(
             terms = {b: weights[b.key] for b in smooth if weights[b.key] or not cached}
             row.descend(relaxation.gradient(output, terms))
             row.multipliers.update(gaps)
-            standing = candidate.nll + sum(max(0, gap) for gap in gaps.values())
+            standing = relaxation.nlls[output] + sum(max(0, gap) for gap in gaps.values())
             standings.append((standing, candidate, row))
         _, leader, row = min(standings, key=lambda each: each[0])
         yield search.report(leader, current, row.multipliers)
