@@ -88,6 +88,12 @@ class Bench:
         return self.load()
 
     @property
+    def options(self) -> list[str]:
+        """What makes another process load the same weights on the same device."""
+        models = self.rewriter.models
+        return [f"--weights={models.weights}", f"--device={models.device}"]
+
+    @property
     def data(self) -> Path:
         if self.data_folder is None:
             raise ValueError("This suite needs the public data sets: pass --data DIR.")

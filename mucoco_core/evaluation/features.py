@@ -66,15 +66,17 @@ def report(bench: Bench) -> Report:
     features, rows = _features(bench), dict[str, Report]()
     for name, (texts, call, command, _) in features.items():
         call(texts[-1])
+        arguments = command.split() + (bench.options if name != "transfer" else [])
         rows[name] = {
             "API": _one_and_ten(partial(seconds, call), texts),
-            "command line": _one_and_ten(partial(command_seconds, command), texts, repeats=1),
+            "command line": _one_and_ten(partial(command_seconds, arguments), texts, repeats=1),
         }
-    with open_studio(WITH_CLASSIFIER) as studio:  # every score is measured for every candidate
+    # The classifier has a page of its own, since every score is measured for every candidate.
+    with open_studio(WITH_CLASSIFIER, *bench.options) as studio:
         texts, *_, link = features.pop("own classifier")
         studio.open(texts[-1], link or {})
         rows["own classifier"]["page"] = _one_and_ten(studio.rewrite_seconds, texts)
-    with open_studio() as studio:
+    with open_studio(*bench.options) as studio:
         for name, (texts, *_, link) in features.items():
             if link:
                 studio.open(texts[-1], link)

@@ -22,9 +22,9 @@ def seconds(run: Callable[..., object], *arguments: Any, **options: Any) -> floa
     return round(time.perf_counter() - began, 2)
 
 
-def command_seconds(arguments: str, text: str) -> float:
+def command_seconds(arguments: list[str], text: str) -> float:
     """Start-up included."""
-    command = [sys.executable, "-m", "mucoco_core", *arguments.split(), "--", text]
+    command = [sys.executable, "-m", "mucoco_core", *arguments, "--", text]
     return seconds(subprocess.run, command, check=True, capture_output=True)
 
 

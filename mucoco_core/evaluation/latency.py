@@ -8,6 +8,7 @@ from .features import FORMAL
 from .interfaces import command_seconds, open_studio
 
 REQUEST = {"formality": 0.7}
+COMMAND = ["rewrite", "--at-least", "formality=0.7"]
 INPUTS = 8
 WARM_UP = "ok so this is just a quick warm-up"
 
@@ -38,9 +39,9 @@ def report(bench: Bench) -> Report:
         rows[length] = {
             "first candidate": round(median(first), 2),
             "answer": round(median(answer), 2),
-            "command line": command_seconds("rewrite --at-least formality=0.7", texts[0]),
+            "command line": command_seconds([*COMMAND, *bench.options], texts[0]),
         }
-    with open_studio() as studio:
+    with open_studio(*bench.options) as studio:
         studio.open(WARM_UP, FORMAL)
         for length, texts in inputs.items():
             rows[length]["page"] = round(median(map(studio.rewrite_seconds, texts)), 2)
