@@ -45,6 +45,9 @@ LEXICON = Lexicon.load(WEIGHTS)
         ("it is good", "It is good good.", "repetition"),
         ("they were kind and polite", "They were rude and rude.", "repetition"),
         ("It is good.", "its good!!!!!!", "repetition"),
+        ("It is slow and dear.", "its a pain and a pain", "repetition"),
+        ("This is based on motion.", "this's based on motion", "spelling"),
+        ("He gave an account.", "he gave a explanation", "spelling"),
         ("it is good", "It is excellous.", "spelling"),
     ],
 )
@@ -64,6 +67,7 @@ def test_a_guard_catches(source, text, fault):
         ("see “https://example.com”", 'Please see "https://example.com".'),
         ("left w/o my keys", "I left without my keys."),
         ("stuck here with no wifi", "I am stranded here without wifi."),
+        ("its just this once", "It is a one-time exception."),
         ("c u tmrw", "I will see you tomorrow."),
         ("its 20 bucks", "It costs $20."),
         ("omg can't wait to see paris", "I look forward to seeing Paris."),

@@ -1,4 +1,5 @@
 import gzip
+import json
 import random
 import re
 from pathlib import Path
@@ -15,7 +16,11 @@ from mucoco_core.identity.words import detokenise
 from mucoco_core.pretrained import WEIGHTS, merge_delta
 from mucoco_core.training import corruptions, lora
 from mucoco_core.training.ladders import RUNGS, load_ladders
-from mucoco_core.training.loop import fit
+from mucoco_core.training.loop import Folders, fit
+from mucoco_core.training.pairs import Pair
+from mucoco_core.training.paraphraser import TrainingParaphraser
+from mucoco_core.training.reviewed_pairs import rivalled
+from mucoco_core.training.reviews import OWN, OWN_LATER, RATED, YELP, checksum, load_reviews
 
 ASSETS = Path(__file__).parents[1] / "assets"
 CPU = torch.device("cpu")
@@ -31,6 +36,62 @@ TABLES = {
 }
 
 
+def write_reviews(pairs):
+    reply, pie = checksum("We shall reply in due course."), checksum("Good pie.")
+    for name, records in {
+        OWN: [{"source": "cu", "goal": "formal", "right": ["Goodbye."], "wrong": ["Copper."]}],
+        RATED: [
+            {"checksum": reply, "goal": "casual", "written": ["we'll{8:15}soon"], "wrong": ["no"]},
+            {"checksum": reply + 1, "goal": "formal", "written": ["{0:9}"]},
+        ],
+        YELP: [{"checksum": pie, "goal": "negative", "right": ["Bad{4:9}"], "unflipped": ["Pie."]}],
+    }.items():
+        (folder := pairs / "reviews" / name).mkdir(parents=True)
+        (folder / "few.jsonl").write_text("\n".join(map(json.dumps, records)))
+
+
+def write_tables(data):
+    for name, content in TABLES.items():
+        (path := data / f"{name}.tsv.gz").parent.mkdir(parents=True)
+        path.write_bytes(gzip.compress(content.encode()))
+
+
+@pytest.fixture
+def reviewed(tmp_path):
+    write_tables(tmp_path / "data")
+    write_reviews(tmp_path / "pairs")
+    return Folders(tmp_path / "data", tmp_path / "pairs", tmp_path, tmp_path)
+
+
+def test_a_public_review_is_spelt_out_from_the_data_folder(reviewed):
+    (review,) = load_reviews(reviewed, RATED)
+    assert (review.source, review.written) == (
+        "We shall reply in due course.",
+        ["we'll reply soon"],
+    )
+
+
+def test_a_wrong_rewrite_becomes_the_rival_of_a_right_one(reviewed):
+    pairs = rivalled(reviewed, CPU, random.Random(0))
+    assert {(pair.target, pair.rival) for pair in pairs} == {
+        ("we'll reply soon", "no"),
+        ("Goodbye.", "Copper."),
+        ("Bad pie.", "Pie."),
+    }
+
+
+def test_the_loss_is_lower_when_the_rival_is_the_less_likely():
+    model, source = TrainingParaphraser(CPU), "The bus is late."
+    likely, unlikely = source, "Late purple the is of."
+
+    def rivalry(target, rival):
+        return model.loss([Pair(source, target, {}, rival)]) - model.loss(
+            [Pair(source, target, {})]
+        )
+
+    assert rivalry(likely, unlikely) < 0.1 < rivalry(unlikely, likely)
+
+
 def test_no_held_out_text_is_among_the_ladders():
     def key(text):
         return re.sub(r"[^a-z0-9]", "", text.lower())
@@ -38,6 +99,9 @@ def test_no_held_out_text_is_among_the_ladders():
     folders = [ASSETS / "pairs" / name for name in (".", "close", "targeted")]
     groups = [group for folder in folders for group in load_ladders(folder).values()]
     ladders = [ladder for group in groups for ladder in group]
+    shipped = Folders(ASSETS, ASSETS / "pairs", ASSETS, ASSETS)
+    own = load_reviews(shipped, OWN) + load_reviews(shipped, OWN_LATER)
+    ladders += [[review.source, *review.right] for review in own]
     heldout = read_ladders(ASSETS / "heldout", 3)
     assert len(ladders) > 4000 and len(heldout) == 400
     assert not {key(t) for row in heldout for t in row[1:]} & {
@@ -96,13 +160,12 @@ def test_training_resumes_and_its_delta_merges(tmp_path, monkeypatch):
 
 
 def test_the_recipes_make_weights_that_load(tmp_path):
-    for name, content in TABLES.items():
-        (path := tmp_path / "data" / f"{name}.tsv.gz").parent.mkdir(parents=True)
-        path.write_bytes(gzip.compress(content.encode()))
+    write_tables(tmp_path / "data")
     for kind in [*RUNGS, "meaning", "verdicts", "close/formality", "targeted/age"]:
         lines = min((ASSETS / "pairs" / kind).iterdir()).read_text("utf-8").splitlines()
         (folder := tmp_path / "pairs" / kind).mkdir(parents=True)
         (folder / "few.txt").write_text("\n".join(sorted(lines, key=len)[:4]), "utf-8")
+    write_reviews(tmp_path / "pairs")
     folders = [f"--{name}={tmp_path / name}" for name in ("data", "pairs", "checkpoints", "output")]
     for recipe in RECIPES:
         assert main(["train", recipe, *folders]) == 0

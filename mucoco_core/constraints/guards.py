@@ -41,9 +41,10 @@ PRONOUNS = {
 }
 PERSONS = {word: person for person, words in PRONOUNS.items() for word in words.split()}
 DOUBLED = re.compile(
-    r"(?i)\b(\w+(?: \w+)?),? \1\b|\b(?!(?:\w+er|more|less|worse|again|on)\b)(\w+) and \2\b"
+    r"(?i)\b(\w+(?: \w+)?),? \1\b|\b(?!(?:\w+er|more|less|worse|again|on)\b)((?:an? )?\w+) and \2\b"
     r"|[!?]{4,}|\.{5,}"
 )
+CLUMSY = re.compile(r"(?i)\b(?:this|which)'s\b|\ba (?!one|once|eu)[aeio][a-z]{2}")
 PROFANITY = re.compile(
     r"\b(?:\w*fuck\w*|\w*shit\w*|bitch\w*|cunt\w*|ass(?:hole)?s?|dick(?:head)?s?|bastards?"
     r"|(?:god)?damn\w*|crap\w*|piss\w*|hell|wtf|tf|af|ffs|lmf?ao|slut\w*|whore\w*)\b"
@@ -112,6 +113,10 @@ def _repeats(text: str) -> int:
     return triples.total() - len(triples) + len(DOUBLED.findall(text))
 
 
+def _clumsy(text: str) -> int:
+    return len(CLUMSY.findall(text))
+
+
 def text_faults(source: str, text: str, lexicon: Lexicon) -> list[str]:
     """The guards that the words alone decide."""
     new_words = set(_words(text)) - set(_words(source))
@@ -125,7 +130,7 @@ def text_faults(source: str, text: str, lexicon: Lexicon) -> list[str]:
         "person": _changes_person(source, text),
         "profanity": any(PROFANITY.fullmatch(word) for word in new_words),
         "repetition": _repeats(text) > _repeats(source),
-        "spelling": not all(map(lexicon.knows, new_words)),
+        "spelling": not all(map(lexicon.knows, new_words)) or _clumsy(text) > _clumsy(source),
     }
     return [name for name, fails in failed.items() if fails]
 

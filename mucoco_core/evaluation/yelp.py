@@ -12,7 +12,7 @@ from .bench import Bench, Report
 from .intervals import percent
 
 # One setting for the whole set, chosen on `tune`. The key is the source's label.
-REQUESTS = {"0": [Bound("sentiment", 1, 4.35)], "1": [Bound("sentiment", -1, 1.65)]}
+REQUESTS = {"0": [Bound("sentiment", 1, 4.25)], "1": [Bound("sentiment", -1, 1.75)]}
 
 
 def normalise(text: str) -> str:

@@ -1,4 +1,4 @@
-"""The recipe for the attribute critics: public labels, then our ladders, then the close ones."""
+"""The recipe for the attribute critics: public labels, ladders, close ladders, then reviews."""
 
 import math
 import random
@@ -20,15 +20,18 @@ from .ladders import Ladders, load_ladders
 from .loop import Folders, batch_by_length, fit, take
 from .lora import adapt, save_delta, trainable
 from .public_labels import Labelled, Stars
+from .review_labels import review_examples
 
 RANK = 32
 SCALAR_HEADS = ("rated_formality", "register", "author_age", "voice")
 BATCH_PIECES = 1000
 LONGEST = 80
 # The shipped formality and age heads, as blends of SCALAR_HEADS.
-BLENDS = [[0.63, 0.3, 0.0, 0.0], [0.0, 0.0, 1.0, 0.35]]
+BLENDS = [[0.63, 0.16, 0.0, 0.0], [0.0, 0.0, 1.0, 0.35]]
 CALIBRATION_EVERY = 16  # one ladder in this many is kept out of training, to calibrate on
-REHEARSED, CLOSE = 1200, 8000  # ladders of each kind in the last stage
+REHEARSED, CLOSE = 1200, 8000  # ladders of each kind in the third stage
+HELD_BACK = 0.25  # of the last stage, which at full strength agrees less with the crowd
+REHEARSED_LAST = 700
 NEUTRAL = (0.02, 0.14, 0.68, 0.14, 0.02)
 
 
@@ -124,6 +127,14 @@ def train_critics(folders: Folders, device: torch.device) -> None:
     examples = ladder_examples(mixed, model.guess_stars, rng)
     examples += rehearsal_examples(folders.data, 44_000, 15_000, rng)
     model.learn(examples, 6e-4, folders.checkpoints / "critics-close.safetensors")
+    fewer = {kind: take(group, REHEARSED_LAST, rng) for kind, group in mixed.items()}
+    examples = [*ladder_examples(fewer, model.guess_stars, rng), *review_examples(folders)]
+    examples += public.rated_formality(folders.data)
+    examples += rehearsal_examples(folders.data, 24_000, 5_000, rng)
+    before = {name: weight.detach().clone() for name, weight in trainable(model).items()}
+    model.learn(examples, 5e-4, folders.checkpoints / "critics-reviews.safetensors")
+    for name, weight in trainable(model).items():
+        weight.data.lerp_(before[name], HELD_BACK)
 
     delta = _blend(model)
     critics = Attributes().requires_grad_(False)

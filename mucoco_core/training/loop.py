@@ -36,9 +36,9 @@ def batch_by_length(
     examples: Sequence[Example], length: Callable[[Example], float], budget: int, rng: random.Random
 ) -> list[list[Example]]:
     """Shuffle into batches of like length, each about `budget` long in all, to save padding."""
-    batches: list[list[Example]] = [[]]
+    batches: list[list[Example]] = []
     for example in sorted(rng.sample(examples, len(examples)), key=length):
-        if batches[-1] and (len(batches[-1]) + 1) * length(example) > budget:
+        if not batches or (len(batches[-1]) + 1) * length(example) > budget:
             batches.append([])
         batches[-1].append(example)
     rng.shuffle(batches)

@@ -13,12 +13,15 @@ from .corruptions import drop_clause, swap_content
 from .ladders import Ladder, load_ladders
 from .loop import Folders, batch_by_length, fit, take
 from .lora import adapt, save_delta, trainable
+from .reviews import BLOGS, OWN, OWN_LATER, RATED, load_reviews
 
 RANK = 12
 RATE = 6e-4
 BATCH_CHARACTERS = 4000
 LADDERS = 5000
 VERDICT_PASSES = 2
+REVIEW_STAGES = {"meaning-reviews": (RATED, OWN), "meaning-later": (BLOGS, OWN_LATER)}
+REHEARSED = 6000  # examples of the stage before
 
 Example = tuple[str, str, bool]  # a source, a rewrite, and whether they say the same
 
@@ -42,6 +45,16 @@ def draw_examples(folders: Folders, rng: random.Random) -> list[Example]:
     return examples + [e for each in chosen for e in _from_ladder(each, rng.choice(chosen), rng)]
 
 
+def reviewed_examples(folders: Folders, names: tuple[str, ...]) -> list[Example]:
+    return [
+        (review.source, text, same)
+        for name in names
+        for review in load_reviews(folders, name)
+        for same, texts in ((True, review.right or review.written), (False, review.wrong))
+        for text in texts
+    ]
+
+
 def train_meaning(folders: Folders, device: torch.device) -> None:
     rng, critic = random.Random(0), MeaningCritic(device, attention="eager")
     adapt(critic.network, RANK, device)
@@ -50,7 +63,12 @@ def train_meaning(folders: Folders, device: torch.device) -> None:
         logits = critic.logits([(source, text) for source, text, _ in batch])
         return binary_cross_entropy_with_logits(logits, logits.new_tensor([e[2] for e in batch]))
 
-    examples = draw_examples(folders, rng)
-    batches = batch_by_length(examples, lambda e: len(e[0] + e[1]), BATCH_CHARACTERS, rng)
-    fit(critic.network, batches, loss, RATE, folders.checkpoints / "meaning.safetensors")
+    def learn(examples: list[Example], name: str) -> None:
+        batches = batch_by_length(examples, lambda e: len(e[0] + e[1]), BATCH_CHARACTERS, rng)
+        fit(critic.network, batches, loss, RATE, folders.checkpoints / f"{name}.safetensors")
+
+    learn(examples := draw_examples(folders, rng), "meaning")
+    for stage, names in REVIEW_STAGES.items():
+        examples = reviewed_examples(folders, names) + take(examples, REHEARSED, rng)
+        learn(examples, stage)
     save_delta(trainable(critic.network), folders.output / "meaning.safetensors")

@@ -26,6 +26,7 @@ class Pair:
     source: str
     target: str
     code: Code
+    rival: str = ""  # a wrong rewrite, which must become less likely than the target
 
 
 def _code(source: Code, target: Code, rng: random.Random) -> Code:
@@ -42,12 +43,13 @@ def _from_ladder(
     kind: str, ladders: list[Ladder], ladder: Ladder, share: float, rng: random.Random
 ) -> list[Pair]:
     codes = RUNGS[kind]
-    count = round(share * PAIRS_PER_LADDER[kind])
+    wanted = share * PAIRS_PER_LADDER[kind]
+    count = round(wanted) if wanted > 0.5 else int(rng.random() < wanted)
     moves = take(list(permutations(range(len(codes)), 2)), count, rng)
     if rng.random() < share * UNCHANGED_SHARE:
         moves.append((rng.randrange(len(codes)),) * 2)
     pairs = [Pair(ladder[a], ladder[b], _code(codes[a], codes[b], rng)) for a, b in moves]
-    if rng.random() < share * JOINED_SHARE:
+    if moves and rng.random() < share * JOINED_SHARE:
         a, b = moves[0]
         parts = [ladder, *rng.sample(ladders, rng.choice([1, 1, 2, 3]))]
         source, target = (_join([part[rung] for part in parts]) for rung in (a, b))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import cross_entropy, softplus
 
 from ..batching import pad
 from ..generators.bart import BEGIN, END, PROMPT, CodedBart, Group
@@ -16,9 +16,10 @@ from ..packed import pack
 from ..pretrained import PARAPHRASER_BASE, load_tokenizer
 from .ladders import Ladder, Ladders, load_ladders
 from .lexicon import write_lexicon
-from .loop import Folders, batch_by_length, fit
+from .loop import Folders, batch_by_length, fit, take
 from .lora import adapt, save_delta, trainable
 from .pairs import Pair, from_ladders, from_public, vary
+from .reviewed_pairs import restyled, rivalled
 from .self_written import back_translated
 
 RANK = 22
@@ -27,8 +28,13 @@ PASSES = {
     "paraphraser": (7e-4, {".": 1.0}),
     "paraphraser-close": (5e-4, {".": 0.08, "close": 0.3}),
     "paraphraser-targeted": (4e-4, {".": 0.06, "close": 0.16, "targeted": 0.5}),
+    "paraphraser-restyled": (4e-4, {".": 0.035, "close": 0.025, "targeted": 0.03}),
+    "paraphraser-reviews": (3e-4, {".": 0.04, "close": 0.03, "targeted": 0.04}),
 }
+LAST_FLIPPING = 2  # the last pass to back-translate afresh
+REHEARSED = 6000  # pairs from an earlier pass
 BATCH_TOKENS = 1100
+RIVAL_WEIGHT, RIVAL_SHARPNESS = 0.3, 5.0
 COMMONEST_TOKENS = 3000  # BART's vocabulary is in order of frequency
 
 
@@ -43,14 +49,24 @@ class TrainingParaphraser(nn.Module):
         self.head = pack(self.network.output_layer(slice(None)), device)
 
     def loss(self, batch: list[Pair]) -> Tensor:
+        """The targets' NLL, plus a logistic loss on each rival's lead in mean NLL.
+
+        Either every pair of a batch has a rival, or none has.
+        """
         sources = pad([[BEGIN, *self.tokens(pair.source), END] for pair in batch], self.device)
-        ids, mask = pad([[*PROMPT, *self.tokens(pair.target), END] for pair in batch], self.device)
-        codes = encode_codes([pair.code for pair in batch], self.device)
+        rows = [(pair.code, text) for pair in batch for text in (pair.target, pair.rival) if text]
+        ids, mask = pad([[*PROMPT, *self.tokens(text), END] for _, text in rows], self.device)
+        codes = encode_codes([code for code, _ in rows], self.device)
         memory = self.network.encode(*sources)
         states = self.network.decode([Group(self.network.table[ids[:, :-1]], codes, memory)])[0]
         real = mask[:, len(PROMPT) :]
         logits = self.head(states[:, len(PROMPT) - 1 :][real])  # (tokens, vocabulary)
-        return cross_entropy(logits.float(), ids[:, len(PROMPT) :][real])
+        losses = cross_entropy(logits.float(), ids[:, len(PROMPT) :][real], reduction="none")
+        if not batch[0].rival:
+            return losses.mean()
+        means = losses.new_zeros(real.shape).masked_scatter(real, losses).sum(1) / real.sum(1)
+        targets, rivals = means.view(-1, 2).T
+        return (targets + RIVAL_WEIGHT * softplus(RIVAL_SHARPNESS * (targets - rivals))).mean()
 
     def length(self, pair: Pair) -> float:
         """The pair's tokens, rounded so that a batch agrees on both of its lengths."""
@@ -68,18 +84,36 @@ def _save(model: TrainingParaphraser, ladders: Ladders, output: Path) -> None:
     write_lexicon(ladders, output / "lexicon.json")
 
 
+def _beside_ladders(
+    folders: Folders, device: torch.device, turn: int, rng: random.Random
+) -> list[Pair]:
+    """The first pass has no model yet to back-translate with. The last two use the reviews."""
+    if turn <= LAST_FLIPPING:
+        public = from_public(folders.data, rng)
+        return public + (back_translated(folders, device, turn, rng) if turn else [])
+    flips = take(back_translated(folders, device, LAST_FLIPPING, rng), REHEARSED, rng)
+    if turn < len(PASSES) - 1:
+        return [*flips, *restyled(folders, rng)]
+    return [
+        *flips,
+        *take([*restyled(folders, rng)], REHEARSED, rng),
+        *rivalled(folders, device, rng),
+    ]
+
+
 def train_paraphraser(folders: Folders, device: torch.device) -> None:
-    """Passes after the first also learn from pairs that the model so far has made for itself."""
     model = TrainingParaphraser(device)
     for turn, (name, (rate, shares)) in enumerate(PASSES.items()):
         rng, seen = random.Random(turn), defaultdict[str, list[Ladder]](list)
-        pairs = from_public(folders.data, rng)
-        pairs += back_translated(folders, device, turn, rng) if turn else []
+        pairs = _beside_ladders(folders, device, turn, rng)
         for folder, share in shares.items():
             ladders = load_ladders(folders.pairs / folder)
             pairs += from_ladders(ladders, share, rng)
             for kind, group in ladders.items():
                 seen[kind] += group
-        batches = batch_by_length(vary(pairs, rng), model.length, BATCH_TOKENS, rng)
+        plain, rivals = ([p for p in pairs if bool(p.rival) == has] for has in (False, True))
+        batches = batch_by_length(vary(plain, rng), model.length, BATCH_TOKENS, rng)
+        batches += batch_by_length(rivals, model.length, BATCH_TOKENS, rng)
+        rng.shuffle(batches)
         fit(model, batches, model.loss, rate, folders.checkpoints / f"{name}.safetensors")
         _save(model, seen, folders.output)

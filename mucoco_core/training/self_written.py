@@ -7,9 +7,10 @@ from pathlib import Path
 import torch
 from tqdm import tqdm
 
-from ..batching import by_length, in_batches, pad
-from ..bounds import SCALES
+from ..batching import by_length, pad
+from ..bounds import Scores
 from ..constraints.attributes import Attributes
+from ..constraints.panel import Panel
 from ..generators.bart import BEGIN, END, PROMPT, Group
 from ..generators.codes import Code, encode_codes
 from ..generators.paraphraser import Paraphraser
@@ -45,15 +46,17 @@ def write_greedily(model: Paraphraser, sources: list[str], codes: list[Code]) ->
     return texts
 
 
+def critics_scores(texts: list[str], device: torch.device) -> list[Scores]:
+    return Panel([Attributes.load(WEIGHTS, device)], {}).score(texts, "")
+
+
 def _flip_reviews(
     folders: Folders, device: torch.device, turn: int
 ) -> list[tuple[str, str, float]]:
     """Each is the paraphraser's flip of a clear opinion, that opinion, and its stars."""
-    critics = Attributes.load(WEIGHTS, device)
 
     def stars(texts: list[str]) -> list[float]:
-        raws = in_batches(lambda batch: critics.values("", batch), texts)
-        return [SCALES["sentiment"].score(raw) for raw in raws[:, 1].tolist()]
+        return [scores["sentiment"] for scores in critics_scores(texts, device)]
 
     rows = take(yelp_rows(folders.data), REVIEWS, random.Random(turn))
     texts = [detokenise(row["text"]) for row in rows]
