@@ -103,7 +103,9 @@ class Planner:
         wanted = earlier and insist or archive.missed(archive.best() if earlier else search.source)
         solving = self.solver(search, self.bounds) if wanted else iter([])
         while True:
-            yield self._result(source, list(search.found.values()), list(steps))
+            # A solver may have run ahead of the steps that it has reported.
+            found = [each for each in search.found.values() if each.step < len(steps)]
+            yield self._result(source, found, list(steps))
             search.step = len(steps)
             if (step := next(solving, None)) is None:
                 return

@@ -10,6 +10,7 @@ from mucoco_core.generators.decoding import finish, write
 from mucoco_core.packed import pack
 from mucoco_core.planning import Planner
 from mucoco_core.request import Request
+from mucoco_core.saved import dump_run, load_run
 from mucoco_core.solvers.simplex import simplex
 
 CPU = torch.device("cpu")
@@ -62,6 +63,15 @@ def test_nll_prefers_a_paraphrase_and_ignores_padding(model):
     together = model.nll(texts).tolist()
     assert together == pytest.approx([model.nll([text]).item() for text in texts], abs=0.05)
     assert together[0] + 1 < min(together[1:])
+
+
+def test_every_partial_result_of_algorithm_1_holds_its_steps_and_can_be_saved(rewriter):
+    request = {"at_least": {"formality": 0.7}, "solver": "simplex", "iterations": 14}
+    partials = list(rewriter.stream("thx for ur help", **request))
+    assert len(partials[-1].steps) == 15
+    for each in partials:
+        assert {step.text for step in each.steps} <= {found.text for found in each.candidates}
+        assert load_run(dump_run(each)).candidates == each.candidates
 
 
 def test_caching_does_not_change_algorithm_1(rewriter):

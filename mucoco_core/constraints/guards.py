@@ -44,7 +44,9 @@ DOUBLED = re.compile(
     r"(?i)\b(\w+(?: \w+)?),? \1\b|\b(?!(?:\w+er|more|less|worse|again|on)\b)((?:an? )?\w+) and \2\b"
     r"|[!?]{4,}|\.{5,}"
 )
-CLUMSY = re.compile(r"(?i)\b(?:this|which)'s\b|\ba (?!one|once|eu)[aeio][a-z]{2}")
+CLUMSY = re.compile(
+    r"(?i:\b(?:this|which)['’]s\b)|(?:^A|(?<!\S)a) (?!and|one|once|eu)[aeio][a-z]{2}"
+)
 PROFANITY = re.compile(
     r"\b(?:\w*fuck\w*|\w*shit\w*|bitch\w*|cunt\w*|ass(?:hole)?s?|dick(?:head)?s?|bastards?"
     r"|(?:god)?damn\w*|crap\w*|piss\w*|hell|wtf|tf|af|ffs|lmf?ao|slut\w*|whore\w*)\b"

@@ -22,7 +22,7 @@ IMPLICIT = re.compile(
     r"|in(?:ab|acc|act|ade|adv|app|att|aud|cap|compl|compat|compr|cons|conv|corr|ed|eff|el|exp"
     r"|freq|oper|sig|suff|tol|val|vis)\w+|dis(?:agree|lik|sat|approv|pleas|inclin|regard|cont)\w*"
     r"|(?:fail|lack|refrain|avoid|declin|refus|neglect|doubt|ceas|stop|prohibit|forbid|ignor)\w*"
-    r"|without|w/o|hardly|barely|scarcely|nor|zero|nope|nah|yet to|unless|absen\w+"
+    r"|without|w/o|w/out|hardly|barely|scarcely|nor|zero|nope|nah|yet to|unless|absen\w+"
     r"|out of|outta|broken|busted|skip\w*|np|nvm)\b"
 )
 # These look like such words, but negate nothing.
@@ -30,7 +30,10 @@ ASIDES = re.compile(
     r"\b(?:unfortunately|unhappily|un(?:doubted|questionab|deniab|believab)\w+|regardless"
     r"|nevertheless|nonetheless|doubtless|countless|endless)\b"
 )
-WITH, WITHOUT = re.compile(r"(?i)\bw(?:ith\b|/(?!o)|(?= ))"), re.compile(r"(?i)\bw(?:ithout|/o)\b")
+WITH, WITHOUT = (
+    re.compile(r"(?i)\bw(?:ith\b(?! out\b)|/(?!o)|(?= ))"),
+    re.compile(r"(?i)\bw(?:ith ?out|/o|/out)\b"),
+)
 
 
 def _swaps_with(source: str, text: str) -> bool:
@@ -50,4 +53,6 @@ def changes_negation(source: str, text: str) -> bool:
     (before, implied_before), (after, implied_after) = _negations(source), _negations(text)
     lost = before - after > (implied_after - implied_before).total()
     gained = after - before > (implied_before - implied_after).total()
-    return lost or gained or before == after and _swaps_with(source, text)
+    others = [set(each) - {"without", "w/o", "w/out"} for each in (implied_before, implied_after)]
+    unexplained = before == after and others[0] == others[1]
+    return lost or gained or unexplained and _swaps_with(source, text)

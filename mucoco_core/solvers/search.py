@@ -50,7 +50,7 @@ class Search:
         self.panel = models.panel(request.translate, kept(bounds))
         self.step = 0  # stamped on the candidates found next
         self.found: dict[str, Candidate] = {}
-        self._unsettled: dict[str, Candidate] = {}
+        self.unsettled: dict[str, Candidate] = {}
         # A resumed search must not draw the same samples again.
         self.rng = torch.Generator().manual_seed(request.seed + len(known))
         self._gradients: dict[tuple[str, str], Gradient] = {}
@@ -124,19 +124,19 @@ class Search:
 
     def glance(self, texts: list[str]) -> list[Candidate]:
         """Only the constraints' scores. A new text has no `nll` or faults until `settle`."""
-        seen = ChainMap(self.found, self._unsettled)
+        seen = ChainMap(self.found, self.unsettled)
         if new := sorted({text for text in texts if text not in seen}, key=_shortest_first):
             scores = self.panel.score(new, self.original, self.source.text)
             for text, own in zip(new, scores, strict=True):
-                self._unsettled[text] = Candidate(text, own, math.nan, self.step)
+                self.unsettled[text] = Candidate(text, own, math.nan, self.step)
         return [seen[text] for text in texts]
 
     def settle(self) -> None:
         """Archive the texts that were glanced at."""
-        while texts := list(islice(self._unsettled, SCORING_BATCH)):
+        while texts := list(islice(self.unsettled, SCORING_BATCH)):
             nlls = self.objective.nll(texts).tolist()
             batch = [
-                replace(self._unsettled.pop(text), nll=nll)
+                replace(self.unsettled.pop(text), nll=nll)
                 for text, nll in zip(texts, nlls, strict=True)
             ]
             faults = self.referee.judge(batch)

@@ -30,7 +30,8 @@ GRADIENT_NORM = 0.05
 LOOSE_SHARE = 0.4  # of the iterations, which run under loose thresholds
 LENGTH_OFFSETS = (-1, 0, 1)  # from the length of G's greedy output
 LINEAR_WEIGHT = 0.5
-SETTLE_EVERY = 10  # iterations, whose new sentences go through the guards as one batch
+# Steps are held back until their new sentences have gone through the guards, as one batch.
+HELD_SENTENCES, HELD_STEPS = 8, 12
 CACHED_POSITIONS = 600  # each holds a vocabulary-wide row for every term
 
 
@@ -126,7 +127,9 @@ def simplex(
     uniform = code.new_zeros(len(relaxation.vocabulary))
     uniform[search.model.column(search.model.end)] = -torch.inf  # it only follows the last position
     rows = [Row(uniform.repeat(length, 1), multipliers()) for length in lengths]
+    first, held = search.step, list[Step]()
     for iteration in range(iterations):
+        search.step = first + iteration
         current = scheduled(bounds, search.source.scores, iteration / iterations, schedule)
         outputs = [row.output() for row in rows]
         if not cached:
@@ -134,8 +137,6 @@ def simplex(
         relaxation.prepare(outputs)
         texts = [search.text_of(relaxation.tokens(output)) for output in outputs]
         candidates = search.glance([text or search.source.text for text in texts])
-        if not cached or (iterations - 1 - iteration) % SETTLE_EVERY == 0:
-            search.settle()
         standings: list[tuple[float, Candidate, Row]] = []
         for row, output, candidate in zip(rows, outputs, candidates, strict=True):
             gaps = violations(current, candidate)
@@ -148,7 +149,12 @@ def simplex(
             standing = relaxation.nlls[output] + sum(max(0, gap) for gap in gaps.values())
             standings.append((standing, candidate, row))
         _, leader, row = min(standings, key=lambda each: each[0])
-        yield search.report(leader, current, row.multipliers)
+        held.append(search.report(leader, current, row.multipliers))
+        room = 0 < len(search.unsettled) < HELD_SENTENCES and len(held) < HELD_STEPS
+        if not (cached and room and iteration + 1 < iterations):
+            search.settle()
+            yield from held
+            held = []
 
 
 def linear(

@@ -6,6 +6,7 @@ has `{start:end}` in place of the characters that it copies.
 
 import json
 import re
+import sys
 import zlib
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -16,6 +17,7 @@ from .loop import Folders
 
 OWN, RATED, YELP = "own", "formality_pt16", "yelp_li"
 OWN_LATER, BLOGS = "own-later", "blog_age"  # of the paraphraser after it had learnt from the others
+KINDS = ("written", "right", "wrong", "unflipped")
 COPIED = re.compile(r"\{(\d+):(\d+)\}")
 
 
@@ -23,8 +25,8 @@ COPIED = re.compile(r"\{(\d+):(\d+)\}")
 class Review:
     source: str
     goal: str  # formal, casual, older, younger, positive or negative
-    written: list[str]  # by the reviewing model, from the source alone
-    right: list[str]  # the paraphraser's, as they were or as the reviewer mended them
+    written: list[str]  # by the labelling model, from the source alone
+    right: list[str]  # the paraphraser's, as they were or as the labelling model mended them
     wrong: list[str]
     unflipped: list[str]  # wrong, because some of the source's opinion is left
 
@@ -56,11 +58,12 @@ def _spell_out(rewrite: str, source: str) -> str:
 def load_reviews(folders: Folders, name: str) -> list[Review]:
     """Public sentences that the data folder lacks are left out."""
     public = {} if name in (OWN, OWN_LATER) else _public_sentences(folders, name)
+    files = sorted((folders.pairs / "reviews" / name).glob("*.jsonl"))
+    lines = [line for file in files for line in file.read_text("utf-8").splitlines()]
     reviews = []
-    for file in sorted((folders.pairs / "reviews" / name).glob("*.jsonl")):
-        for record in map(json.loads, file.read_text("utf-8").splitlines()):
-            if source := record.get("source") or public.get(record["checksum"]):
-                kinds = ("written", "right", "wrong", "unflipped")
-                texts = [[_spell_out(text, source) for text in record.get(k, [])] for k in kinds]
-                reviews.append(Review(source, record["goal"], *texts))
+    for record in map(json.loads, lines):
+        if source := record.get("source") or public.get(record["checksum"]):
+            texts = [[_spell_out(text, source) for text in record.get(k, [])] for k in KINDS]
+            reviews.append(Review(source, record["goal"], *texts))
+    print(f"reviews/{name}: using {len(reviews)} of {len(lines)}", file=sys.stderr)
     return reviews
