@@ -15,6 +15,7 @@ from .bench import Bench, Report, tight
 from .stock import StockSampler
 
 MOST_BATCHES = 4
+SAMPLES = (8, 32, 64)
 
 
 def _rerank_until_met(search: Search, bounds: list[Bound]) -> Iterator[Step]:
@@ -38,7 +39,7 @@ def report(bench: Bench) -> Report:
         "rerank-until-met": _rerank_until_met,
     }
     solvers |= {f"rerank-{16 * batches}": partial(rerank, iterations=batches) for batches in (1, 2)}
-    solvers |= {f"generate-{samples}": partial(stock, samples=samples) for samples in (8, 32)}
+    solvers |= {f"generate-{samples}": partial(stock, samples=samples) for samples in SAMPLES}
     requests = bench.open_requests([(each.text, tight(each.goal)) for each in bench.examples()])
     runs = {
         name: bench.solve(requests, f"tight-{name}", solver, alone=True)
