@@ -31,7 +31,7 @@ BLENDS = [[0.63, 0.16, 0.0, 0.0], [0.0, 0.0, 1.0, 0.35]]
 CALIBRATION_EVERY = 16  # one ladder in this many is kept out of training, to calibrate on
 REHEARSED, CLOSE = 1200, 8000  # ladders of each kind in the third stage
 HELD_BACK = 0.25  # of the last stage, which at full strength agrees less with the crowd
-REHEARSED_LAST = 700
+REHEARSED_LAST = 700  # ladders of each kind in the last stage
 NEUTRAL = (0.02, 0.14, 0.68, 0.14, 0.02)
 
 

@@ -51,7 +51,7 @@ def _earned_code(goal: str, scores: dict[str, float]) -> Code:
 
 
 def rivalled(folders: Folders, device: torch.device, rng: random.Random) -> Iterator[Pair]:
-    """Each wrong rewrite is the rival of the right one that is most like it."""
+    """The first RIVALS wrong rewrites of a source each rival the right one most like them."""
     contests = [
         (review, right, wrong)
         for name in (RATED, OWN, YELP)

@@ -25,7 +25,7 @@ COPIED = re.compile(r"\{(\d+):(\d+)\}")
 class Review:
     source: str
     goal: str  # formal, casual, older, younger, positive or negative
-    written: list[str]  # by the labelling model, from the source alone
+    written: list[str]  # the labelling model's own versions of the source
     right: list[str]  # the paraphraser's, as they were or as the labelling model mended them
     wrong: list[str]
     unflipped: list[str]  # wrong, because some of the source's opinion is left
