@@ -14,7 +14,6 @@ from .constraints.bridge import Bridge
 from .constraints.classifier import load_classifier
 from .constraints.function import Function, Scorer
 from .constraints.identity import Kept
-from .constraints.lexicon import Lexicon
 from .constraints.meaning import MeaningCritic
 from .constraints.panel import Panel
 from .constraints.similarity import Similarity
@@ -22,6 +21,8 @@ from .constraints.wmd import Wmd
 from .generators.base import Generator
 from .generators.hub import PROMPT, HubGenerator
 from .generators.paraphraser import Paraphraser
+from .glossary import Glossary
+from .lexicon import Lexicon
 from .pretrained import (
     MEANING_BASE,
     TRANSLATOR_BASE,
@@ -70,6 +71,7 @@ class Models:
         self.kinds = {each.names[0]: each.kind for each in self.own}
         self.critics = Attributes.load(weights, device)
         self.lexicon = Lexicon.load(weights)
+        self.glossary = Glossary(self.lexicon)
         self.byte_pairs = load_tokenizer(MEANING_BASE)
         self.bridge, self.wmd = cache(Bridge), cache(Wmd)
         # A user's own model loads now, so that a wrong name fails at once.

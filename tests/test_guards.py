@@ -2,7 +2,7 @@ import pytest
 
 from mucoco_core.constraints.crossing import translation_faults
 from mucoco_core.constraints.guards import text_faults
-from mucoco_core.constraints.lexicon import Lexicon
+from mucoco_core.lexicon import Lexicon
 from mucoco_core.pretrained import WEIGHTS
 
 LEXICON = Lexicon.load(WEIGHTS)

@@ -15,12 +15,20 @@ from mucoco_core.corpora import read_ladders
 from mucoco_core.identity.words import detokenise
 from mucoco_core.pretrained import WEIGHTS, merge_delta
 from mucoco_core.training import corruptions, lora
-from mucoco_core.training.ladders import RUNGS, load_ladders
+from mucoco_core.training.ladders import RUNGS, load_idioms, load_ladders
 from mucoco_core.training.loop import Folders, fit
 from mucoco_core.training.pairs import Pair
 from mucoco_core.training.paraphraser import TrainingParaphraser
 from mucoco_core.training.reviewed_pairs import rivalled
-from mucoco_core.training.reviews import OWN, OWN_LATER, RATED, YELP, checksum, load_reviews
+from mucoco_core.training.reviews import (
+    OWN,
+    OWN_GLOSSED,
+    OWN_LATER,
+    RATED,
+    YELP,
+    checksum,
+    load_reviews,
+)
 
 ASSETS = Path(__file__).parents[1] / "assets"
 CPU = torch.device("cpu")
@@ -40,6 +48,9 @@ def write_reviews(pairs):
     reply, pie = checksum("We shall reply in due course."), checksum("Good pie.")
     for name, records in {
         OWN: [{"source": "cu", "goal": "formal", "right": ["Goodbye."], "wrong": ["Copper."]}],
+        OWN_GLOSSED: [
+            {"source": "my bad", "goal": "formal", "right": ["Sorry."], "wrong": ["Bad."]}
+        ],
         RATED: [
             {"checksum": reply, "goal": "casual", "written": ["we'll{8:15}soon"], "wrong": ["no"]},
             {"checksum": reply + 1, "goal": "formal", "written": ["{0:9}"]},
@@ -72,7 +83,7 @@ def test_a_public_review_is_spelt_out_from_the_data_folder(reviewed):
 
 
 def test_a_wrong_rewrite_becomes_the_rival_of_a_right_one(reviewed):
-    pairs = rivalled(reviewed, CPU, random.Random(0))
+    pairs = rivalled(reviewed, random.Random(0), CPU, (RATED, OWN, YELP))
     assert {(pair.target, pair.rival) for pair in pairs} == {
         ("we'll reply soon", "no"),
         ("Goodbye.", "Copper."),
@@ -100,8 +111,9 @@ def test_no_held_out_text_is_among_the_ladders():
     groups = [group for folder in folders for group in load_ladders(folder).values()]
     ladders = [ladder for group in groups for ladder in group]
     shipped = Folders(ASSETS, ASSETS / "pairs", ASSETS, ASSETS)
-    own = load_reviews(shipped, OWN) + load_reviews(shipped, OWN_LATER)
+    own = [each for name in (OWN, OWN_LATER, OWN_GLOSSED) for each in load_reviews(shipped, name)]
     ladders += [[review.source, *review.right] for review in own]
+    ladders += load_idioms(ASSETS / "pairs")
     heldout = read_ladders(ASSETS / "heldout", 3)
     assert len(ladders) > 4000 and len(heldout) == 400
     assert not {key(t) for row in heldout for t in row[1:]} & {
@@ -161,7 +173,7 @@ def test_training_resumes_and_its_delta_merges(tmp_path, monkeypatch):
 
 def test_the_recipes_make_weights_that_load(tmp_path):
     write_tables(tmp_path / "data")
-    for kind in [*RUNGS, "meaning", "verdicts", "close/formality", "targeted/age"]:
+    for kind in [*RUNGS, "meaning", "verdicts", "idioms", "close/formality", "targeted/age"]:
         lines = min((ASSETS / "pairs" / kind).iterdir()).read_text("utf-8").splitlines()
         (folder := tmp_path / "pairs" / kind).mkdir(parents=True)
         (folder / "few.txt").write_text("\n".join(sorted(lines, key=len)[:4]), "utf-8")

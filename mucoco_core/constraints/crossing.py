@@ -3,9 +3,9 @@
 import re
 from difflib import get_close_matches
 
+from ..lexicon import WORD, Lexicon
 from ..verbatim import EMOJI, VERBATIM
 from .guards import numbers
-from .lexicon import WORD, Lexicon
 
 THOUSANDS = re.compile(r"(?<=\d)[ ,.\xa0\u202f](?=\d{3}\b)")
 TIME = re.compile(r"(\d+) ?(?:heures?|h|:)(?: ?(\d\d))?\b")

@@ -5,11 +5,13 @@ from collections import Counter
 from difflib import get_close_matches
 
 from ..bounds import Scores
+from ..glossary import Glossary
+from ..lexicon import WORD, Lexicon, undrawl
 from ..verbatim import SYMBOL, VERBATIM
-from .lexicon import WORD, Lexicon, undrawl
-from .negation import changes_negation
+from .negation import EXPLICIT, changes_negation
 
 SENTIMENT_DRIFT = 1.2  # stars
+HIDEABLE = {"negation", "numbers", "days"}  # the guards on what an expression may hide
 
 NUMBER = re.compile(r"(?:(?<!\S)-)?\d+(?:[.,:/]\d+)*")
 # Digits that spell words ("b4", "2" for "to"), and star ratings, which follow the sentiment.
@@ -135,6 +137,24 @@ def text_faults(source: str, text: str, lexicon: Lexicon) -> list[str]:
         "spelling": not all(map(lexicon.knows, new_words)) or _clumsy(text) > _clumsy(source),
     }
     return [name for name, fails in failed.items() if fails]
+
+
+def _spell_out(text: str, glossary: Glossary) -> str:
+    """The text, with its first sense in place of each expression that hides such a fact."""
+    for start, end, meaning in reversed([*glossary.find(text)]):
+        sense = meaning.partition(";")[0].lower()
+        if EXPLICIT.search(sense) or numbers(sense) or any(day.search(sense) for day in DAYS):
+            text = text[:start] + sense + text[end:]
+    return text
+
+
+def glossed_faults(source: str, text: str, glossary: Glossary) -> list[str]:
+    """`text_faults`, less those that go once expressions such as "beats me" are spelt out."""
+    faults = text_faults(source, text, glossary.lexicon)
+    if excused := HIDEABLE.intersection(faults):
+        before, after = _spell_out(source, glossary), _spell_out(text, glossary)
+        excused -= {*text_faults(before, after, glossary.lexicon)} if before != source else HIDEABLE
+    return [fault for fault in faults if fault not in excused]
 
 
 def drifts(source: Scores, scores: Scores) -> bool:

@@ -44,4 +44,5 @@ class MeaningCritic:
         return in_batches(self.logits, pairs, BATCH, lambda pair: len("".join(pair))).sigmoid()
 
     def keeps_meaning(self, source: str, texts: list[str]) -> list[bool]:
+        """The critic is trained to read a source that the glossary has annotated."""
         return (pooled(self.chances, [(source, text) for text in texts]) >= LEAST).tolist()

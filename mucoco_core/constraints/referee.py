@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..archive import Candidate
+from ..glossary import Glossary
 from ..verbatim import holds
 from .crossing import translation_faults
-from .guards import drifts, text_faults
-from .lexicon import Lexicon
+from .guards import drifts, glossed_faults
 from .meaning import MeaningCritic
 
 
@@ -17,24 +17,30 @@ class Referee:
     original: str  # what was translated, if anything
     pins: list[str]
     ceiling: float
-    lexicon: Lexicon
+    glossary: Glossary
     meaning: MeaningCritic
 
     @cached_property
     def start_faults(self) -> list[str]:
         return self._own_faults(self.start.text)
 
+    @cached_property
+    def glossed(self) -> str:
+        return self.glossary.annotate(self.start.text)
+
     def loses_pin(self, text: str) -> bool:
         return any(not holds(text, pin) for pin in self.pins)
 
     def _own_faults(self, text: str) -> list[str]:
         """Those that even the starting sentence can have."""
-        crossing = translation_faults(self.original, text, self.lexicon) if self.original else []
+        crossing = (
+            translation_faults(self.original, text, self.glossary.lexicon) if self.original else []
+        )
         return crossing + ["keep_words"] * self.loses_pin(text)
 
     def _cheap_faults(self, candidate: Candidate) -> list[str]:
         text, scores, nll = candidate.text, candidate.scores, candidate.nll
-        faults = text_faults(self.start.text, text, self.lexicon)
+        faults = glossed_faults(self.start.text, text, self.glossary)
         if self.original:  # the plain translation is no standard where it is at fault itself
             excused = ("terms", "verbatim", *self.start_faults)
             faults = [each for each in faults if each not in excused]
@@ -47,6 +53,6 @@ class Referee:
         faults = {each.text: self._cheap_faults(each) for each in candidates}
         clean = [text for text, own in faults.items() if not own]
         if clean and "english" not in self.start_faults:
-            kept = self.meaning.keeps_meaning(self.start.text, clean)
+            kept = self.meaning.keeps_meaning(self.glossed, clean)
             faults |= {text: ["meaning"] for text, ok in zip(clean, kept, strict=True) if not ok}
         return {text: tuple(own) for text, own in faults.items()}

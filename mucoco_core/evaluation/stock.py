@@ -9,8 +9,9 @@ import torch
 from transformers import BartForConditionalGeneration, GenerationConfig
 
 from ..bounds import Bound
-from ..generators.bart import BEGIN, END, PROMPT, CodedBart
+from ..generators.bart import END, PROMPT, CodedBart
 from ..generators.decoding import TOP_K
+from ..generators.paraphraser import Paraphrases
 from ..result import Step
 from ..solvers.sampling import RERANK_TEMPERATURE
 from ..solvers.search import Search
@@ -39,10 +40,10 @@ class StockSampler:
     def __call__(self, search: Search, bounds: list[Bound], samples: int) -> Iterator[Step]:
         codes = promising_codes(search, bounds)
         self.steering = tile(codes, samples) @ self.network.codes
-        source = [BEGIN, *search.model.tokens(search.source.text), END]
+        assert isinstance(search.model, Paraphrases)
         torch.manual_seed(0)
         outputs = self.model.generate(
-            torch.tensor([source], device=codes.device),
+            torch.tensor([search.model.source], device=codes.device),
             decoder_input_ids=torch.tensor([PROMPT], device=codes.device),
             num_return_sequences=samples,
             max_new_tokens=search.model.longest,

@@ -5,9 +5,12 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 
 import torch
+from tokenizers import Tokenizer
 from torch import Tensor
 
 from ..batching import pad
+from ..glossary import Glossary
+from ..lexicon import Lexicon
 from ..packed import pack, place
 from ..pooling import pooled
 from ..pretrained import PARAPHRASER_BASE, load_tokenizer
@@ -17,8 +20,20 @@ from .base import Conditioned, Generator, Rows, Tokens
 from .codes import encode_codes
 
 NEVER_WRITTEN = [0, 1, 3]  # <s>, <pad>, <unk>
+OPEN_GLOSS, CLOSE_GLOSS = 3, 0  # no text is read as these
 NLL_CEILING = 1.8
 HEAD_ROWS = 160  # logits over the whole vocabulary stay in the CPU's cache in batches of this size
+
+
+def source_tokens(source: str, tokenizer: Tokenizer, glossary: Glossary | None) -> Tokens:
+    """What the encoder reads: the source, with a gloss after each expression that has one."""
+    tokens, text = [BEGIN], f" {source}"
+    for piece, meaning in glossary.explain(text) if glossary else [(text, "")]:
+        tokens += tokenizer.encode(piece, add_special_tokens=False).ids
+        if meaning:
+            gloss = tokenizer.encode(f" {meaning}", add_special_tokens=False).ids
+            tokens += [OPEN_GLOSS, *gloss, CLOSE_GLOSS]
+    return [*tokens, END]
 
 
 class Paraphraser(Generator):
@@ -27,6 +42,7 @@ class Paraphraser(Generator):
     def __init__(self, weights: Path, device: torch.device) -> None:
         self.device = device
         self.tokenizer = load_tokenizer(PARAPHRASER_BASE)
+        self.glossary = Glossary(Lexicon.load(weights))
         self.network = CodedBart.load(weights, device)
         self.network.shortlist[NEVER_WRITTEN] = False
         shortlist = self.network.shortlist.nonzero()[:, 0]
@@ -71,7 +87,7 @@ class Paraphraser(Generator):
 class Paraphrases(Conditioned):
     """The source is encoded once.
 
-    Proposals use a short `vocabulary`: the shortlist and the source's own tokens. `nll` uses all.
+    Proposals use a short `vocabulary`: the shortlist and what the encoder read. `nll` uses all.
     """
 
     end, coded = END, True
@@ -79,11 +95,11 @@ class Paraphrases(Conditioned):
     def __init__(self, model: Paraphraser, source: str) -> None:
         self.model, self.network, self.device = model, model.network, model.device
         self.spell = model.spell
-        tokens = model.tokens(unshout(source))
-        (self.memory,) = pooled(model.encode, [[BEGIN, *tokens, END]])
-        self.longest = int(1.6 * len(tokens)) + 12
-        casings = f"{source} {source.lower()} {source.title()}"
-        own = torch.tensor(model.tokens(casings), device=self.device).unique()
+        self.source = source_tokens(unshout(source), model.tokenizer, model.glossary)
+        (self.memory,) = pooled(model.encode, [self.source])
+        self.longest = int(1.6 * len(model.tokens(unshout(source)))) + 12
+        casings = model.tokens(f"{source} {source.lower()} {source.title()}")
+        own = torch.tensor(sorted({*casings, *self.source} - {*NEVER_WRITTEN}), device=self.device)
         extra = own[~self.network.shortlist[own]]
         self._extra_head = self.network.table[extra]
         self.vocabulary = torch.cat([model.shortlist, extra])

@@ -74,7 +74,7 @@ class Search:
         first = Candidate(start, scores, self.objective.nll([start]).item(), 0)
         self.referee = Referee(
             first, self.original * self.translating, pins, self.objective.ceiling(first.nll),
-            self.models.lexicon, self.models.meaning,
+            self.models.glossary, self.models.meaning,
         )  # fmt: skip
         self.found[start] = self.source = replace(first, faults=(*self.referee.start_faults,))
         self.pins = [*dict.fromkeys(pins + VERBATIM.findall(start) + EMOJI.findall(start))]

@@ -17,6 +17,7 @@ SHORTHAND = {
     "about": "abt", "really": "rly", "with": "w/", "and": "&", "though": "tho", "thanks": "thx",
     "want to": "wanna", "something": "smth", "what": "wat", "probably": "prob", "their": "there",
 }  # fmt: skip
+VOWELS = "aeio"
 OPENERS = ["lol", "ok so", "umm", "omg", "yeah", "well...", "dude", "haha", "tbh", "ugh"]
 CLOSERS = [" lol", "!!!", "...", " haha", " tbh", "!!", " lmao", ".....", " tho", " :)"]
 
@@ -34,14 +35,16 @@ def capitalise(text: str) -> str:
 
 
 def add_typo(text: str, rng: random.Random) -> str:
-    """Drop, double or swap a letter inside one long lower-case word."""
+    """Drop, double or swap a letter, or mistake a vowel, inside one long lower-case word."""
     words = list(re.finditer(r"(?<= )[a-z]{6,}(?=[ ,]|$)", text))
     if not words:
         return text
     word = rng.choice(words)
     at = rng.randrange(word.start() + 2, word.end() - 1)
     first, second = text[at], text[at + 1]
-    return text[:at] + rng.choice([second, first * 2 + second, second + first]) + text[at + 2 :]
+    slips = [second, first * 2 + second, second + first]
+    slips += [vowel + second for vowel in VOWELS if first in VOWELS and vowel != first]
+    return text[:at] + rng.choice(slips) + text[at + 2 :]
 
 
 def type_hastily(text: str, rng: random.Random) -> str:

@@ -33,3 +33,8 @@ def load_ladders(folder: Path) -> Ladders:
         for kind, rungs in RUNGS.items()
         if (folder / kind).is_dir()
     }
+
+
+def load_idioms(pairs: Path) -> list[Ladder]:
+    """Ladders of two rungs: a message with an informal expression, and its formal version."""
+    return read_ladders(pairs / "idioms", 2)

@@ -1,13 +1,29 @@
-"""The guards' word lists, from the ladders and from the paraphraser's vocabulary."""
+"""The guards' word lists, from the ladders, the glossary and the paraphraser's vocabulary."""
 
 import json
 import re
 from collections import Counter
+from difflib import SequenceMatcher
 from pathlib import Path
 
-from ..constraints.lexicon import WORD
+from ..corpora import read_ladders
+from ..glossary import ENTRIES
+from ..lexicon import WORD
 from ..pretrained import PARAPHRASER_BASE, load_tokenizer
 from .ladders import Ladders
+
+MISSPELLING = 0.75  # the likeness of an entry to its meaning
+
+
+def _glossary_words() -> set[str]:
+    """Slang counts as words, and misspellings do not."""
+    texts = [
+        meaning
+        if SequenceMatcher(None, typed, meaning).ratio() >= MISSPELLING
+        else f"{typed} {meaning}"
+        for typed, meaning in read_ladders(ENTRIES, 2)
+    ]
+    return {word for text in texts for word in WORD.findall(text) if word.islower()}
 
 
 def write_lexicon(ladders: Ladders, path: Path) -> None:
@@ -34,5 +50,6 @@ def write_lexicon(ladders: Ladders, path: Path) -> None:
     proper = {
         word for word in (named | capitalised) - common if word not in whole and len(word) > 2
     }
+    common |= _glossary_words() - proper
     lists = {"common": sorted(common), "proper": sorted(proper)}
     path.write_text(json.dumps(lists, separators=(",", ":")) + "\n", "utf-8")

@@ -9,11 +9,14 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from ..constraints.meaning import MeaningCritic
 from ..corpora import read_ladders
+from ..glossary import Glossary
+from ..lexicon import Lexicon
+from ..pretrained import WEIGHTS
 from .corruptions import drop_clause, swap_content
-from .ladders import Ladder, load_ladders
+from .ladders import Ladder, load_idioms, load_ladders
 from .loop import Folders, batch_by_length, fit, take
 from .lora import adapt, save_delta, trainable
-from .reviews import BLOGS, OWN, OWN_LATER, RATED, load_reviews
+from .reviews import BLOGS, OWN, OWN_GLOSSED, OWN_LATER, RATED, load_reviews
 
 RANK = 12
 RATE = 6e-4
@@ -22,6 +25,7 @@ LADDERS = 5000
 VERDICT_PASSES = 2
 REVIEW_STAGES = {"meaning-reviews": (RATED, OWN), "meaning-later": (BLOGS, OWN_LATER)}
 REHEARSED = 6000  # examples of the stage before
+IDIOMS, GLOSSED_REHEARSED = 3000, 9000
 
 Example = tuple[str, str, bool]  # a source, a rewrite, and whether they say the same
 
@@ -55,6 +59,15 @@ def reviewed_examples(folders: Folders, names: tuple[str, ...]) -> list[Example]
     ]
 
 
+def glossed_examples(folders: Folders, rng: random.Random) -> list[Example]:
+    """For the last stage, whose sources are annotated as they are in a search."""
+    earlier = reviewed_examples(folders, (RATED, OWN, BLOGS, OWN_LATER))
+    examples = reviewed_examples(folders, (OWN_GLOSSED,)) + take(earlier, GLOSSED_REHEARSED, rng)
+    examples += [(a, b, True) for a, b in take(load_idioms(folders.pairs), IDIOMS, rng)]
+    glossary = Glossary(Lexicon.load(WEIGHTS))
+    return [(glossary.annotate(source), text, same) for source, text, same in examples]
+
+
 def train_meaning(folders: Folders, device: torch.device) -> None:
     rng, critic = random.Random(0), MeaningCritic(device, attention="eager")
     adapt(critic.network, RANK, device)
@@ -71,4 +84,5 @@ def train_meaning(folders: Folders, device: torch.device) -> None:
     for stage, names in REVIEW_STAGES.items():
         examples = reviewed_examples(folders, names) + take(examples, REHEARSED, rng)
         learn(examples, stage)
+    learn(glossed_examples(folders, rng), "meaning-glossed")
     save_delta(trainable(critic.network), folders.output / "meaning.safetensors")

@@ -3,13 +3,20 @@
 import random
 from dataclasses import dataclass, replace
 from itertools import permutations
-from pathlib import Path
 
 from ..corpora import read_table
 from ..generators.codes import Code
 from .corruptions import add_typo, make_chatty, type_hastily
-from .ladders import CHAT, FORMAL, PLAIN, RUNGS, Ladder, Ladders
-from .loop import take
+from .ladders import (
+    CHAT,
+    FORMAL,
+    PLAIN,
+    RUNGS,
+    Ladder,
+    Ladders,
+    load_idioms,
+)
+from .loop import Folders, take
 
 PAIRS_PER_LADDER = {"formality": 10, "sentiment": 12, "age": 13, "combined": 16}
 UNCODED_SHARE = 0.22  # these pairs teach the objective, which knows no codes
@@ -62,11 +69,11 @@ def _join(sentences: list[str]) -> str:
     return " ".join([*ended, sentences[-1]])
 
 
-def from_public(data: Path, rng: random.Random) -> list[Pair]:
+def from_public(folders: Folders, rng: random.Random) -> list[Pair]:
     """Rule-made chat, undone. These teach copying of a far wider vocabulary than the ladders'."""
     rated = [
         (row["text"], FORMAL if float(row["score"]) >= 1 else PLAIN)
-        for row in read_table(data, "formality_pt16/train")
+        for row in read_table(folders.data, "formality_pt16/train")
         if float(row["score"]) >= 0.2 and 4 <= len(row["text"].split()) <= 45
     ]
     pairs = []
@@ -79,12 +86,20 @@ def from_public(data: Path, rng: random.Random) -> list[Pair]:
     return pairs
 
 
-def _roughen(pair: Pair, rng: random.Random) -> Pair:
+def from_idioms(folders: Folders, rng: random.Random) -> list[Pair]:
+    """Only towards formal: G should understand these expressions, and not try them out."""
+    return [
+        Pair(informal, formal, _code({}, {"formality": FORMAL}, rng))
+        for informal, formal in load_idioms(folders.pairs)
+    ]
+
+
+def _roughen(pair: Pair, typos: float, rng: random.Random) -> Pair:
     """Vary how the source is typed, where the code says how the target must be."""
     source = pair.source
     if "formality" in pair.code:
         source = type_hastily(source, rng) if rng.random() < 0.12 else source
-        source = add_typo(source, rng) if rng.random() < 0.08 else source
+        source = add_typo(source, rng) if rng.random() < typos else source
     return replace(pair, source=source.replace("'", "’") if rng.random() < 0.06 else source)
 
 
@@ -107,6 +122,6 @@ def from_ladders(ladders: Ladders, share: float, rng: random.Random) -> list[Pai
     ]
 
 
-def vary(pairs: list[Pair], rng: random.Random) -> list[Pair]:
-    pairs = [_roughen(pair, rng) for pair in pairs]
+def vary(pairs: list[Pair], typos: float, rng: random.Random) -> list[Pair]:
+    pairs = [_roughen(pair, typos, rng) for pair in pairs]
     return [_add_keepsake(pair, rng) if rng.random() < KEEPSAKE_SHARE else pair for pair in pairs]

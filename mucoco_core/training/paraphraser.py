@@ -2,7 +2,7 @@
 
 import random
 from collections import defaultdict
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import torch
@@ -10,29 +10,21 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, softplus
 
 from ..batching import pad
-from ..generators.bart import BEGIN, END, PROMPT, CodedBart, Group
+from ..generators.bart import END, PROMPT, CodedBart, Group
 from ..generators.codes import encode_codes
+from ..generators.paraphraser import source_tokens
+from ..glossary import Glossary
+from ..lexicon import Lexicon
 from ..packed import pack
-from ..pretrained import PARAPHRASER_BASE, load_tokenizer
-from .ladders import Ladder, Ladders, load_ladders
+from ..pretrained import PARAPHRASER_BASE, WEIGHTS, load_tokenizer
+from .ladders import Ladder, Ladders, load_idioms, load_ladders
 from .lexicon import write_lexicon
 from .loop import Folders, batch_by_length, fit, take
 from .lora import adapt, save_delta, trainable
-from .pairs import Pair, from_ladders, from_public, vary
-from .reviewed_pairs import restyled, rivalled
-from .self_written import back_translated
+from .pairs import Pair, from_ladders, vary
+from .passes import curriculum
 
 RANK = 22
-# Each pass has a rate, and for each folder of ladders a share of the usual number of pairs.
-PASSES = {
-    "paraphraser": (7e-4, {".": 1.0}),
-    "paraphraser-close": (5e-4, {".": 0.08, "close": 0.3}),
-    "paraphraser-targeted": (4e-4, {".": 0.06, "close": 0.16, "targeted": 0.5}),
-    "paraphraser-restyled": (4e-4, {".": 0.035, "close": 0.025, "targeted": 0.03}),
-    "paraphraser-reviews": (3e-4, {".": 0.04, "close": 0.03, "targeted": 0.04}),
-}
-LAST_FLIPPING = 2  # the last pass to back-translate afresh
-REHEARSED = 6000  # pairs from an earlier pass
 BATCH_TOKENS = 1100
 RIVAL_WEIGHT, RIVAL_SHARPNESS = 0.3, 5.0
 COMMONEST_TOKENS = 3000  # BART's vocabulary is in order of frequency
@@ -43,17 +35,22 @@ class TrainingParaphraser(nn.Module):
         super().__init__()
         tokenizer = load_tokenizer(PARAPHRASER_BASE)
         self.tokens = cache(lambda text: tokenizer.encode(f" {text}", add_special_tokens=False).ids)
+        self.read = cache(partial(source_tokens, tokenizer=tokenizer))
+        self.glossary: Glossary | None = None
         self.device = device
         self.network = CodedBart(attention="eager").to(device).eval()
         adapt(self.network.bart, RANK, device)
         self.head = pack(self.network.output_layer(slice(None)), device)
+
+    def source(self, pair: Pair) -> list[int]:
+        return self.read(pair.source, glossary=self.glossary)
 
     def loss(self, batch: list[Pair]) -> Tensor:
         """The targets' NLL, plus a logistic loss on each rival's lead in mean NLL.
 
         Either every pair of a batch has a rival, or none has.
         """
-        sources = pad([[BEGIN, *self.tokens(pair.source), END] for pair in batch], self.device)
+        sources = pad([self.source(pair) for pair in batch], self.device)
         rows = [(pair.code, text) for pair in batch for text in (pair.target, pair.rival) if text]
         ids, mask = pad([[*PROMPT, *self.tokens(text), END] for _, text in rows], self.device)
         codes = encode_codes([code for code, _ in rows], self.device)
@@ -70,7 +67,7 @@ class TrainingParaphraser(nn.Module):
 
     def length(self, pair: Pair) -> float:
         """The pair's tokens, rounded so that a batch agrees on both of its lengths."""
-        source, target = len(self.tokens(pair.source)), len(self.tokens(pair.target))
+        source, target = len(self.source(pair)) - 2, len(self.tokens(pair.target))
         return (source // 2 + target // 2) * 2 + 5 + target / 1000
 
 
@@ -84,36 +81,24 @@ def _save(model: TrainingParaphraser, ladders: Ladders, output: Path) -> None:
     write_lexicon(ladders, output / "lexicon.json")
 
 
-def _beside_ladders(
-    folders: Folders, device: torch.device, turn: int, rng: random.Random
-) -> list[Pair]:
-    """The first pass has no model yet to back-translate with. The last two use the reviews."""
-    if turn <= LAST_FLIPPING:
-        public = from_public(folders.data, rng)
-        return public + (back_translated(folders, device, turn, rng) if turn else [])
-    flips = take(back_translated(folders, device, LAST_FLIPPING, rng), REHEARSED, rng)
-    if turn < len(PASSES) - 1:
-        return [*flips, *restyled(folders, rng)]
-    return [
-        *flips,
-        *take([*restyled(folders, rng)], REHEARSED, rng),
-        *rivalled(folders, device, rng),
-    ]
-
-
 def train_paraphraser(folders: Folders, device: torch.device) -> None:
     model = TrainingParaphraser(device)
-    for turn, (name, (rate, shares)) in enumerate(PASSES.items()):
+    for turn, (name, each) in enumerate(curriculum(device).items()):
+        model.glossary = Glossary(Lexicon.load(WEIGHTS)) if each.glossed else None
         rng, seen = random.Random(turn), defaultdict[str, list[Ladder]](list)
-        pairs = _beside_ladders(folders, device, turn, rng)
-        for folder, share in shares.items():
+        pairs = [
+            p for draw, most in each.draws.items() for p in take(draw(folders, rng), most, rng)
+        ]
+        for folder, share in each.ladders.items():
             ladders = load_ladders(folders.pairs / folder)
             pairs += from_ladders(ladders, share, rng)
             for kind, group in ladders.items():
                 seen[kind] += group
         plain, rivals = ([p for p in pairs if bool(p.rival) == has] for has in (False, True))
-        batches = batch_by_length(vary(plain, rng), model.length, BATCH_TOKENS, rng)
+        batches = batch_by_length(vary(plain, each.typos, rng), model.length, BATCH_TOKENS, rng)
         batches += batch_by_length(rivals, model.length, BATCH_TOKENS, rng)
         rng.shuffle(batches)
-        fit(model, batches, model.loss, rate, folders.checkpoints / f"{name}.safetensors")
+        fit(model, batches, model.loss, each.rate, folders.checkpoints / f"{name}.safetensors")
+        if each.glossed:
+            seen["idioms"] = [[formal] for _, formal in load_idioms(folders.pairs)]
         _save(model, seen, folders.output)

@@ -2,7 +2,6 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterator
 
 import torch
 
@@ -10,7 +9,7 @@ from ..generators.codes import LEVELS, Code
 from .ladders import CHAT, FORMAL, OLDER, VERY_FORMAL, YOUNG
 from .loop import Folders
 from .pairs import UNCODED_SHARE, Pair
-from .reviews import OWN, RATED, YELP, load_reviews
+from .reviews import RATED, load_reviews
 from .self_written import critics_scores
 
 # For each goal, its attribute and the levels that meet it.
@@ -26,11 +25,12 @@ UNCODED_RIVALS = 0.4  # these teach the objective to prefer the right rewrite
 RIVALS = 2
 
 
-def restyled(folders: Folders, rng: random.Random) -> Iterator[Pair]:
+def restyled(folders: Folders, rng: random.Random) -> list[Pair]:
     """A real sentence to its casual and formal versions, and one of those to the other."""
     versions: dict[str, dict[int, str]] = defaultdict(dict)
     for review in load_reviews(folders, RATED):
         versions[review.source][CHAT if review.goal == "casual" else FORMAL] = review.written[0]
+    pairs = []
     for source, by_level in versions.items():
         moves = [(source, level) for level in by_level]
         if len(by_level) == 2:
@@ -39,7 +39,8 @@ def restyled(folders: Folders, rng: random.Random) -> Iterator[Pair]:
         for start, level in moves:
             coded = rng.random() >= UNCODED_SHARE
             if start != by_level[level]:
-                yield Pair(start, by_level[level], {"formality": level} if coded else {})
+                pairs.append(Pair(start, by_level[level], {"formality": level} if coded else {}))
+    return pairs
 
 
 def _earned_code(goal: str, scores: dict[str, float]) -> Code:
@@ -50,16 +51,20 @@ def _earned_code(goal: str, scores: dict[str, float]) -> Code:
     return {name: nearest} if nearest in wanted else {}
 
 
-def rivalled(folders: Folders, device: torch.device, rng: random.Random) -> Iterator[Pair]:
+def rivalled(
+    folders: Folders, rng: random.Random, device: torch.device, names: tuple[str, ...]
+) -> list[Pair]:
     """The first RIVALS wrong rewrites of a source each rival the right one most like them."""
     contests = [
         (review, right, wrong)
-        for name in (RATED, OWN, YELP)
+        for name in names
         for review in load_reviews(folders, name)
         for wrong in (review.unflipped + review.wrong)[:RIVALS]
         if (right := review.closest_right(wrong))
     ]
-    scores = critics_scores([right for _, right, _ in contests], device)
+    scores = critics_scores([right for _, right, _ in contests], device) if contests else []
+    pairs = []
     for (review, right, wrong), own in zip(contests, scores, strict=True):
         code = {} if rng.random() < UNCODED_RIVALS else _earned_code(review.goal, own)
-        yield Pair(review.source, right, code, wrong)
+        pairs.append(Pair(review.source, right, code, wrong))
+    return pairs

@@ -17,6 +17,7 @@ from .loop import Folders
 
 OWN, RATED, YELP = "own", "formality_pt16", "yelp_li"
 OWN_LATER, BLOGS = "own-later", "blog_age"  # of the paraphraser after it had learnt from the others
+OWN_GLOSSED = "own-glossed"  # of the paraphraser as it learnt to read glosses
 KINDS = ("written", "right", "wrong", "unflipped")
 COPIED = re.compile(r"\{(\d+):(\d+)\}")
 
@@ -57,7 +58,7 @@ def _spell_out(rewrite: str, source: str) -> str:
 
 def load_reviews(folders: Folders, name: str) -> list[Review]:
     """Public sentences that the data folder lacks are left out."""
-    public = {} if name in (OWN, OWN_LATER) else _public_sentences(folders, name)
+    public = {} if name.startswith(OWN) else _public_sentences(folders, name)
     files = sorted((folders.pairs / "reviews" / name).glob("*.jsonl"))
     lines = [line for file in files for line in file.read_text("utf-8").splitlines()]
     reviews = []

@@ -80,7 +80,7 @@ def _overlap(first: str, second: str) -> float:
 
 
 def back_translated(
-    folders: Folders, device: torch.device, turn: int, rng: random.Random
+    folders: Folders, rng: random.Random, device: torch.device, turn: int
 ) -> list[Pair]:
     """The target is always the real sentence, so these teach how reviewers write.
 

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..verbatim import VERBATIM
+from .verbatim import VERBATIM
 
 WORD = re.compile(r"[^\W\d_]+")
 NOT_NAMES = {"mom", "mum", "dad", "grandma", "grandpa", "wi", "fi", "wen", "internet"}

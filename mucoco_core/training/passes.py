@@ -1,0 +1,72 @@
+"""The paraphraser's curriculum: what each pass learns from."""
+
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import torch
+
+from .loop import Folders
+from .pairs import Pair, from_idioms, from_public
+from .reviewed_pairs import restyled, rivalled
+from .reviews import BLOGS, OWN, OWN_GLOSSED, OWN_LATER, RATED, YELP
+from .self_written import back_translated
+
+Draw = Callable[[Folders, random.Random], list[Pair]]
+ALL = 1_000_000
+
+
+@dataclass(frozen=True)
+class Pass:
+    rate: float
+    ladders: dict[str, float]  # for each folder, a share of the usual number of pairs
+    draws: dict[Draw, int]  # the most pairs to take from each other source
+    glossed: bool = False
+    typos: float = 0.08  # the share of sources that gain one
+
+
+def curriculum(device: torch.device) -> dict[str, Pass]:
+    """The passes in order, by the names of their checkpoints."""
+    first_flips, flips = (partial(back_translated, device=device, turn=turn) for turn in (1, 2))
+
+    def rivals(*names: str) -> Draw:
+        return partial(rivalled, device=device, names=names)
+
+    return {
+        "paraphraser": Pass(7e-4, {".": 1.0}, {from_public: ALL}),
+        "paraphraser-close": Pass(
+            5e-4, {".": 0.08, "close": 0.3}, {from_public: ALL, first_flips: ALL}
+        ),
+        "paraphraser-targeted": Pass(
+            4e-4, {".": 0.06, "close": 0.16, "targeted": 0.5}, {from_public: ALL, flips: ALL}
+        ),
+        "paraphraser-restyled": Pass(
+            4e-4, {".": 0.035, "close": 0.025, "targeted": 0.03}, {flips: 6000, restyled: ALL}
+        ),
+        "paraphraser-reviews": Pass(
+            3e-4,
+            {".": 0.04, "close": 0.03, "targeted": 0.04},
+            {flips: 6000, restyled: 6000, rivals(RATED, OWN, YELP): ALL},
+        ),
+        "paraphraser-glossed": Pass(
+            4e-4,
+            {".": 0.015, "close": 0.025, "targeted": 0.05},
+            {
+                flips: 4000,
+                restyled: 10_000,
+                from_idioms: 24_000,
+                rivals(BLOGS, OWN_LATER): ALL,
+                rivals(RATED, OWN): 3000,
+                rivals(YELP): 3000,
+            },
+            glossed=True,
+            typos=0.2,
+        ),
+        "paraphraser-senses": Pass(
+            1.5e-4,
+            {".": 0.004, "close": 0.006, "targeted": 0.012},
+            {flips: 1500, restyled: 2000, rivals(OWN_GLOSSED): ALL, rivals(YELP): 1500},
+            glossed=True,
+        ),
+    }
