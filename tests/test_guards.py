@@ -50,6 +50,10 @@ LEXICON = Lexicon.load(WEIGHTS)
         ("This is based on motion.", "this's based on motion", "spelling"),
         ("He gave an account.", "he gave a explanation", "spelling"),
         ("it is good", "It is excellous.", "spelling"),
+        ("The price is high.", "the price's high", "spelling"),
+        ("You are early.", "u're early", "spelling"),
+        ("bring a coat (a warm one)", "Please bring a coat (a warm one.", "spelling"),
+        ("we swam n played cards", "We played cards and we played.", "repetition"),
     ],
 )
 def test_a_guard_catches(source, text, fault):
@@ -76,6 +80,8 @@ def test_a_guard_catches(source, text, fault):
         ("omg can't wait to see paris", "I look forward to seeing Paris."),
         ("Gonna check https://example.com/x.", "I will check https://example.com/x"),
         ("THE PRINTER IS BROKEN", "The printer is broken."),
+        ("The door of the office is open.", "the office door's open :)"),
+        ('so he said "come in', 'He said, "Come in."'),
     ],
 )
 def test_a_faithful_rewrite_passes(source, text):

@@ -47,8 +47,11 @@ DOUBLED = re.compile(
     r"|[!?]{4,}|\.{5,}"
 )
 CLUMSY = re.compile(
-    r"(?i:\b(?:this|which)['’]s\b)|(?:^A|(?<!\S)a) (?!and|one|once|eu)[aeio][a-z]{2}"
+    r"(?i:\b(?:(?:this|which)['’]s|u['’]re)\b)|(?:^A|(?<!\S)a) (?!and|one|once|eu)[aeio][a-z]{2}"
 )
+SIBILANT_IS = re.compile(r"(?i)\b(\w+(?:[sxz]|[cgs]e|[cs]h)) (?:is|has)\b")  # no "'s" after these
+RECURRING = {"would", "could", "should", "please", "gonna", "there", "thank", "really"}
+EMOTICON = re.compile(r"[:;=]-?[()]+")
 PROFANITY = re.compile(
     r"\b(?:\w*fuck\w*|\w*shit\w*|bitch\w*|cunt\w*|ass(?:hole)?s?|dick(?:head)?s?|bastards?"
     r"|(?:god)?damn\w*|crap\w*|piss\w*|hell|wtf|tf|af|ffs|lmf?ao|slut\w*|whore\w*)\b"
@@ -117,8 +120,26 @@ def _repeats(text: str) -> int:
     return triples.total() - len(triples) + len(DOUBLED.findall(text))
 
 
-def _clumsy(text: str) -> int:
-    return len(CLUMSY.findall(text))
+def _echoes(source: str, text: str) -> bool:
+    """Whether a content word that the source has once is there twice."""
+    before, after = (Counter(_words(each)) for each in (source, text))
+    once = (word for word, count in before.items() if count == 1 and len(word) > 4)
+    return any(after[word] > 1 for word in once if word not in RECURRING)
+
+
+def _unpaired(text: str) -> int:
+    text = EMOTICON.sub("", text)
+    return abs(text.count("(") - text.count(")")) + sum(map(text.count, '"“”')) % 2
+
+
+def _slips(source: str, text: str) -> bool:
+    """Whether the text gains a slip such as "a error", "the price's high" or a lone bracket."""
+    contracted = "|".join(f"{word}['’]s" for word in SIBILANT_IS.findall(source)) or "(?!)"
+
+    def count(each: str) -> int:
+        return len(CLUMSY.findall(each) + re.findall(contracted, each, re.I)) + _unpaired(each)
+
+    return count(text) > count(source)
 
 
 def text_faults(source: str, text: str, lexicon: Lexicon) -> list[str]:
@@ -133,8 +154,8 @@ def text_faults(source: str, text: str, lexicon: Lexicon) -> list[str]:
         "negation": changes_negation(source, text),
         "person": _changes_person(source, text),
         "profanity": any(PROFANITY.fullmatch(word) for word in new_words),
-        "repetition": _repeats(text) > _repeats(source),
-        "spelling": not all(map(lexicon.knows, new_words)) or _clumsy(text) > _clumsy(source),
+        "repetition": _repeats(text) > _repeats(source) or _echoes(source, text),
+        "spelling": not all(map(lexicon.knows, new_words)) or _slips(source, text),
     }
     return [name for name, fails in failed.items() if fails]
 

@@ -53,6 +53,6 @@ def changes_negation(source: str, text: str) -> bool:
     (before, implied_before), (after, implied_after) = _negations(source), _negations(text)
     lost = before - after > (implied_after - implied_before).total()
     gained = after - before > (implied_before - implied_after).total()
-    others = [set(each) - {"without", "w/o", "w/out"} for each in (implied_before, implied_after)]
-    unexplained = before == after and others[0] == others[1]
+    moved = implied_before.keys() ^ implied_after.keys()
+    unexplained = before == after and all(map(WITHOUT.fullmatch, moved))
     return lost or gained or unexplained and _swaps_with(source, text)
