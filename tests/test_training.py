@@ -21,10 +21,11 @@ from mucoco_core.training.pairs import Pair
 from mucoco_core.training.paraphraser import TrainingParaphraser
 from mucoco_core.training.reviewed_pairs import rivalled
 from mucoco_core.training.reviews import (
+    BLOGS_LAST,
     OWN,
     OWN_GLOSSED,
-    OWN_LATER,
     RATED,
+    TATOEBA,
     YELP,
     checksum,
     load_reviews,
@@ -46,6 +47,7 @@ TABLES = {
 
 def write_reviews(pairs):
     reply, pie = checksum("We shall reply in due course."), checksum("Good pie.")
+    bed, miles = checksum("He is asleep on my bed."), checksum("I walked 3 miles.")
     for name, records in {
         OWN: [{"source": "cu", "goal": "formal", "right": ["Goodbye."], "wrong": ["Copper."]}],
         OWN_GLOSSED: [
@@ -55,6 +57,8 @@ def write_reviews(pairs):
             {"checksum": reply, "goal": "casual", "written": ["we'll{8:15}soon"], "wrong": ["no"]},
             {"checksum": reply + 1, "goal": "formal", "written": ["{0:9}"]},
         ],
+        TATOEBA: [{"checksum": bed, "goal": "casual", "right": ["he's{5:22}"]}],
+        BLOGS_LAST: [{"checksum": miles, "goal": "casual", "right": ["{2:16}"]}],
         YELP: [{"checksum": pie, "goal": "negative", "right": ["Bad{4:9}"], "unflipped": ["Pie."]}],
     }.items():
         (folder := pairs / "reviews" / name).mkdir(parents=True)
@@ -80,6 +84,11 @@ def test_a_public_review_is_spelt_out_from_the_data_folder(reviewed):
         "We shall reply in due course.",
         ["we'll reply soon"],
     )
+
+
+def test_each_folder_of_reviews_finds_its_table(reviewed):
+    rights = [each.right for name in (TATOEBA, BLOGS_LAST) for each in load_reviews(reviewed, name)]
+    assert rights == [["he's asleep on my bed"], ["walked 3 miles"]]
 
 
 def test_a_wrong_rewrite_becomes_the_rival_of_a_right_one(reviewed):
@@ -111,7 +120,8 @@ def test_no_held_out_text_is_among_the_ladders():
     groups = [group for folder in folders for group in load_ladders(folder).values()]
     ladders = [ladder for group in groups for ladder in group]
     shipped = Folders(ASSETS, ASSETS / "pairs", ASSETS, ASSETS)
-    own = [each for name in (OWN, OWN_LATER, OWN_GLOSSED) for each in load_reviews(shipped, name)]
+    names = [folder.name for folder in (ASSETS / "pairs" / "reviews").glob(f"{OWN}*")]
+    own = [each for name in names for each in load_reviews(shipped, name)]
     ladders += [[review.source, *review.right] for review in own]
     ladders += load_idioms(ASSETS / "pairs")
     heldout = read_ladders(ASSETS / "heldout", 3)

@@ -16,7 +16,7 @@ from .corruptions import drop_clause, swap_content
 from .ladders import Ladder, load_idioms, load_ladders
 from .loop import Folders, batch_by_length, fit, take
 from .lora import adapt, save_delta, trainable
-from .reviews import BLOGS, OWN, OWN_GLOSSED, OWN_LATER, RATED, load_reviews
+from .reviews import BLOGS, EVERYDAY, LAST, OWN, OWN_GLOSSED, OWN_LATER, RATED, load_reviews
 
 RANK = 12
 RATE = 6e-4
@@ -25,7 +25,9 @@ LADDERS = 5000
 VERDICT_PASSES = 2
 REVIEW_STAGES = {"meaning-reviews": (RATED, OWN), "meaning-later": (BLOGS, OWN_LATER)}
 REHEARSED = 6000  # examples of the stage before
-IDIOMS, GLOSSED_REHEARSED = 3000, 9000
+# These read their sources annotated, as in a search.
+GLOSSED_STAGES = {"meaning-glossed": (OWN_GLOSSED,), "meaning-everyday": EVERYDAY + LAST}
+GLOSSED_REVIEWS, GLOSSED_REHEARSED, IDIOMS = 32_000, 9000, 3000
 
 Example = tuple[str, str, bool]  # a source, a rewrite, and whether they say the same
 
@@ -59,10 +61,10 @@ def reviewed_examples(folders: Folders, names: tuple[str, ...]) -> list[Example]
     ]
 
 
-def glossed_examples(folders: Folders, rng: random.Random) -> list[Example]:
-    """For the last stage, whose sources are annotated as they are in a search."""
+def glossed_examples(folders: Folders, names: tuple[str, ...], rng: random.Random) -> list[Example]:
     earlier = reviewed_examples(folders, (RATED, OWN, BLOGS, OWN_LATER))
-    examples = reviewed_examples(folders, (OWN_GLOSSED,)) + take(earlier, GLOSSED_REHEARSED, rng)
+    examples = take(reviewed_examples(folders, names), GLOSSED_REVIEWS, rng)
+    examples += take(earlier, GLOSSED_REHEARSED, rng)
     examples += [(a, b, True) for a, b in take(load_idioms(folders.pairs), IDIOMS, rng)]
     glossary = Glossary(Lexicon.load(WEIGHTS))
     return [(glossary.annotate(source), text, same) for source, text, same in examples]
@@ -84,5 +86,6 @@ def train_meaning(folders: Folders, device: torch.device) -> None:
     for stage, names in REVIEW_STAGES.items():
         examples = reviewed_examples(folders, names) + take(examples, REHEARSED, rng)
         learn(examples, stage)
-    learn(glossed_examples(folders, rng), "meaning-glossed")
+    for stage, names in GLOSSED_STAGES.items():
+        learn(glossed_examples(folders, names, rng), stage)
     save_delta(trainable(critic.network), folders.output / "meaning.safetensors")

@@ -10,8 +10,8 @@ import torch
 from .loop import Folders
 from .pairs import Pair, from_idioms, from_public
 from .reviewed_pairs import restyled, rivalled
-from .reviews import BLOGS, OWN, OWN_GLOSSED, OWN_LATER, RATED, YELP
-from .self_written import back_translated
+from .reviews import BLOGS, EVERYDAY, LAST, OWN, OWN_GLOSSED, OWN_LATER, RATED, YELP
+from .self_written import REVIEWS, back_translated
 
 Draw = Callable[[Folders, random.Random], list[Pair]]
 ALL = 1_000_000
@@ -28,7 +28,9 @@ class Pass:
 
 def curriculum(device: torch.device) -> dict[str, Pass]:
     """The passes in order, by the names of their checkpoints."""
-    first_flips, flips = (partial(back_translated, device=device, turn=turn) for turn in (1, 2))
+    first_flips, flips, last_flips = (
+        partial(back_translated, device=device, turn=turn) for turn in REVIEWS
+    )
 
     def rivals(*names: str) -> Draw:
         return partial(rivalled, device=device, names=names)
@@ -67,6 +69,25 @@ def curriculum(device: torch.device) -> dict[str, Pass]:
             1.5e-4,
             {".": 0.004, "close": 0.006, "targeted": 0.012},
             {flips: 1500, restyled: 2000, rivals(OWN_GLOSSED): ALL, rivals(YELP): 1500},
+            glossed=True,
+        ),
+        "paraphraser-everyday": Pass(
+            4e-4,
+            {".": 0.012, "close": 0.012, "targeted": 0.04},
+            {
+                restyled: 3000,
+                from_idioms: 7000,
+                rivals(*EVERYDAY): ALL,
+                rivals(OWN_GLOSSED, OWN_LATER): 2500,
+                rivals(YELP): 2500,
+            },
+            glossed=True,
+            typos=0.15,
+        ),
+        "paraphraser-last": Pass(
+            2e-4,
+            {".": 0.007, "close": 0.008, "targeted": 0.015},
+            {from_idioms: 1500, rivals(*LAST): ALL, last_flips: ALL, rivals(YELP): 5000},
             glossed=True,
         ),
     }

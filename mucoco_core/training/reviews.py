@@ -18,6 +18,9 @@ from .loop import Folders
 OWN, RATED, YELP = "own", "formality_pt16", "yelp_li"
 OWN_LATER, BLOGS = "own-later", "blog_age"  # of the paraphraser after it had learnt from the others
 OWN_GLOSSED = "own-glossed"  # of the paraphraser as it learnt to read glosses
+# Of the paraphraser after it had learnt to read glosses.
+EVERYDAY = BLOGS_LATER, TATOEBA, OWN_CASUAL = "blog_age-later", "tatoeba_fr_en", "own-casual"
+LAST = BLOGS_LAST, OWN_LAST = "blog_age-last", "own-last"  # after it had learnt from those
 KINDS = ("written", "right", "wrong", "unflipped")
 COPIED = re.compile(r"\{(\d+):(\d+)\}")
 
@@ -48,7 +51,8 @@ def _public_sentences(folders: Folders, name: str) -> dict[int, str]:
             detokenise(r["text"]) for r in read_table(folders.data, "yelp_li/train_substitute")
         ]
     else:
-        texts = [row["text"] for row in read_table(folders.data, f"{name}/train")]
+        rows = read_table(folders.data, f"{name.partition('-')[0]}/train")
+        texts = [row["en" if name == TATOEBA else "text"] for row in rows]
     return {checksum(text): text for text in texts}
 
 

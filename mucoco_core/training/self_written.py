@@ -20,7 +20,7 @@ from .loop import Folders, take
 from .pairs import UNCODED_SHARE, Pair
 from .public_labels import yelp_rows
 
-REVIEWS = 40_000
+REVIEWS = {1: 40_000, 2: 40_000, 3: 7000}  # by turn
 BATCH = 256
 CLEAR = 1.2  # stars from neutral
 
@@ -55,10 +55,12 @@ def _flip_reviews(
 ) -> list[tuple[str, str, float]]:
     """Each is the paraphraser's flip of a clear opinion, that opinion, and its stars."""
 
-    def stars(texts: list[str]) -> list[float]:
-        return [scores["sentiment"] for scores in critics_scores(texts, device)]
+    critics = Panel([Attributes.load(WEIGHTS, device)], {})
 
-    rows = take(yelp_rows(folders.data), REVIEWS, random.Random(turn))
+    def stars(texts: list[str]) -> list[float]:
+        return [scores["sentiment"] for scores in critics.score(texts, "")]
+
+    rows = take(yelp_rows(folders.data), REVIEWS[turn], random.Random(turn))
     texts = [detokenise(row["text"]) for row in rows]
     clear = {
         text: score
