@@ -86,6 +86,6 @@ def train_meaning(folders: Folders, device: torch.device) -> None:
     for stage, names in REVIEW_STAGES.items():
         examples = reviewed_examples(folders, names) + take(examples, REHEARSED, rng)
         learn(examples, stage)
-    for stage, names in GLOSSED_STAGES.items():
-        learn(glossed_examples(folders, names, rng), stage)
+    for stage, glossed in GLOSSED_STAGES.items():
+        learn(glossed_examples(folders, glossed, rng), stage)
     save_delta(trainable(critic.network), folders.output / "meaning.safetensors")
