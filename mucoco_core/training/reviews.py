@@ -15,12 +15,12 @@ from ..corpora import read_table
 from ..identity.words import detokenise
 from .loop import Folders
 
-OWN, RATED, YELP = "own", "formality_pt16", "yelp_li"
+OWN, RATED, YELP, TATOEBA = "own", "formality_pt16", "yelp_li", "tatoeba_fr_en"
 OWN_LATER, BLOGS = "own-later", "blog_age"  # of the paraphraser after it had learnt from the others
 OWN_GLOSSED = "own-glossed"  # of the paraphraser as it learnt to read glosses
-# Of the paraphraser after it had learnt to read glosses.
-EVERYDAY = BLOGS_LATER, TATOEBA, OWN_CASUAL = "blog_age-later", "tatoeba_fr_en", "own-casual"
-LAST = BLOGS_LAST, OWN_LAST = "blog_age-last", "own-last"  # after it had learnt from those
+EVERYDAY = ("blog_age-later", TATOEBA, "own-casual")  # after it had learnt to read them
+BLOGS_LAST = "blog_age-last"
+LAST = (BLOGS_LAST, "own-last")  # after it had learnt from those
 KINDS = ("written", "right", "wrong", "unflipped")
 COPIED = re.compile(r"\{(\d+):(\d+)\}")
 
