@@ -81,7 +81,7 @@ class Models:
     def generator(self) -> Generator:
         if name := self.choices.generator:
             return HubGenerator(name, self.choices.prompt or PROMPT, self.device)
-        return Paraphraser(self.weights, self.device)
+        return Paraphraser(self.weights, self.glossary, self.device)
 
     @cached_property
     def translator(self) -> HubGenerator:

@@ -1,10 +1,5 @@
-"""Frozen linear layers whose weights are laid out once for oneDNN.
+"""Frozen linear layers in the fastest form that a device has."""
 
-The arithmetic is unchanged, but small batches run several times faster than with torch's default
-x86 kernels, which lay the weights out again on every call.
-"""
-
-import os
 from functools import cached_property
 from operator import attrgetter
 from typing import Any
@@ -12,61 +7,49 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-TYPICAL_ROWS = 64
-
-# oneDNN and torch keep a kernel for each batch shape, which at their default of 1,024 grows to
-# hundreds of megabytes a thread. Fewer cost no measurable time.
-os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "128")
-os.environ.setdefault("LRU_CACHE_CAPACITY", "64")
-
-
-def _pack(weight: Tensor) -> Tensor:
-    return torch.ops.mkldnn._reorder_linear_weight(weight.contiguous(), TYPICAL_ROWS)
-
-
-def _multiply(inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
-    return torch.ops.mkldnn._linear_pointwise(inputs.contiguous(), weight, bias, "none", [], "")
+from .kernels import FloatKernel, Int8Kernel
 
 
 class _InputGradient(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, inputs: Tensor, layer: "PackedLinear") -> Tensor:
         ctx.layer = layer
-        return _multiply(inputs, layer.packed, layer.bias)
+        return layer.kernel(inputs, layer.bias)
 
     @staticmethod
     def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None]:
-        return _multiply(gradients[0], ctx.layer.transposed, None), None
+        return ctx.layer.transposed(gradients[0], None), None
 
 
 class PackedLinear(nn.Module):
     """A frozen `nn.Linear` that still passes gradients to its input."""
 
-    def __init__(self, linear: nn.Linear) -> None:
+    def __init__(self, linear: nn.Linear, int8: bool) -> None:
         super().__init__()
-        self.packed = _pack(linear.weight.detach())
+        weight = linear.weight.detach()
+        self.kernel = (Int8Kernel if int8 and Int8Kernel.takes(weight) else FloatKernel)(weight)
         self.bias = None if linear.bias is None else linear.bias.detach().clone()
 
     @cached_property
     def weight(self) -> Tensor:
         """For the hub models that read a layer's weight."""
-        return self.packed.to_dense()
+        return self.kernel.weight()
 
     @cached_property
-    def transposed(self) -> Tensor:
-        return _pack(self.packed.to_dense().T)
+    def transposed(self) -> FloatKernel:
+        return FloatKernel(self.kernel.weight().T)
 
     def forward(self, inputs: Tensor) -> Tensor:
         if inputs.requires_grad:
             return _InputGradient.apply(inputs, self)
-        return _multiply(inputs, self.packed, self.bias)
+        return self.kernel(inputs, self.bias)
 
 
-def pack(linear: nn.Linear, device: torch.device) -> nn.Module:
-    """Return the fastest equivalent of a frozen layer on the device."""
+def pack(linear: nn.Linear, device: torch.device, int8: bool = False) -> nn.Module:
+    """The fastest equivalent of a frozen layer. `int8` lets x86 round a float32 one."""
     on_x86 = device.type == "cpu" and torch.backends.cpu.get_cpu_capability().startswith("AVX")
     usable = on_x86 and torch.backends.mkldnn.is_available()
-    return PackedLinear(linear) if usable else linear.to(device)
+    return PackedLinear(linear, int8) if usable else linear.to(device)
 
 
 def fuse_activations(model: nn.Module) -> None:
@@ -76,9 +59,9 @@ def fuse_activations(model: nn.Module) -> None:
             model.set_submodule(name, nn.GELU("tanh"))
 
 
-def place(model: nn.Module, device: torch.device) -> None:
+def place(model: nn.Module, device: torch.device, int8: bool = False) -> None:
     """Move a frozen model to the device, packing its linear layers."""
     for name in [name for name, layer in model.named_modules() if isinstance(layer, nn.Linear)]:
-        model.set_submodule(name, pack(attrgetter(name)(model), device))
+        model.set_submodule(name, pack(attrgetter(name)(model), device, int8))
     fuse_activations(model)
     model.to(device)

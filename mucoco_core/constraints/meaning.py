@@ -29,7 +29,7 @@ class MeaningCritic:
     def load(cls, weights: Path, device: torch.device) -> "MeaningCritic":
         critic, dtype = cls(device), fastest_float(device)
         merge_delta(critic.network, load_delta(weights / "meaning.safetensors"), dtype)
-        place(critic.network.to(dtype), device)
+        place(critic.network.to(dtype), device, int8=True)
         return critic
 
     def logits(self, pairs: list[tuple[str, str]]) -> Tensor:

@@ -10,7 +10,6 @@ from torch import Tensor
 
 from ..batching import pad
 from ..glossary import Glossary
-from ..lexicon import Lexicon
 from ..packed import pack, place
 from ..pooling import pooled
 from ..pretrained import PARAPHRASER_BASE, load_tokenizer
@@ -39,17 +38,16 @@ def source_tokens(source: str, tokenizer: Tokenizer, glossary: Glossary | None) 
 class Paraphraser(Generator):
     """Its methods over lists are the operations that searches pool."""
 
-    def __init__(self, weights: Path, device: torch.device) -> None:
-        self.device = device
+    def __init__(self, weights: Path, glossary: Glossary, device: torch.device) -> None:
+        self.glossary, self.device = glossary, device
         self.tokenizer = load_tokenizer(PARAPHRASER_BASE)
-        self.glossary = Glossary(Lexicon.load(weights))
         self.network = CodedBart.load(weights, device)
         self.network.shortlist[NEVER_WRITTEN] = False
         shortlist = self.network.shortlist.nonzero()[:, 0]
-        self.full_head = pack(self.network.output_layer(slice(None)), device)
-        self.short_head = pack(self.network.output_layer(shortlist), device)
+        self.full_head = pack(self.network.output_layer(slice(None)), device, int8=True)
+        self.short_head = pack(self.network.output_layer(shortlist), device, int8=True)
         self.shortlist = shortlist.to(device)
-        place(self.network, device)
+        place(self.network, device, int8=True)
         self.spell = cache(lambda token: self.tokenizer.decode([token]))
 
     def condition(self, source: str, style: str = "") -> "Paraphrases":
