@@ -6,6 +6,7 @@ from html import escape
 from mucoco_core import Candidate, Paragraph, Sentence, Step
 from mucoco_core.bounds import IDENTITY, Bound
 from mucoco_core.layout import interleave_spans
+from mucoco_core.result import DOUBT_NOTE
 
 from .dials import DIALS, title
 from .visitor import Visitor
@@ -42,6 +43,8 @@ def in_order(result: Sentence) -> list[Bound]:
 
 def chips(result: Sentence, candidate: Candidate) -> str:
     guards = [span(f"✗ guard: {name}", "chip missed") for name in result.archive.faults(candidate)]
+    if not guards and result.archive.doubtful(candidate):
+        guards = [span(f"? {DOUBT_NOTE.capitalize()}", "chip doubtful")]
     return "".join([_chip(bound, candidate) for bound in in_order(result)] + guards)
 
 
@@ -92,8 +95,9 @@ def _rewrite(visitor: Visitor) -> str:
     for index, (gap, text) in enumerate(interleave_spans(result.source, result.spans, texts)):
         parts.append(escape(gap))
         if text:
-            missed = not result.sentences[index].satisfied
-            state = " focus" * (index == visitor.focus) + " missed" * missed
+            each = result.sentences[index]
+            mark = " doubtful" * each.doubtful if each.satisfied else " missed"
+            state = " focus" * (index == visitor.focus) + mark
             button = f'role="button" tabindex="0" data-sentence="{index}"'
             parts.append(f'<span class="sentence{state}" {button}>{escape(text)}</span>')
     return f'<div class="rewrite paragraph">{"".join(parts)}</div>'

@@ -8,6 +8,7 @@ import numpy as np
 from .bounds import OPINION_GUARDS, Bound, Scores, direction
 
 SWAYED = 0.125  # the share of its scale that a score must move for its guards to be waived
+DOUBTFUL = 0.5  # the doubt above which a candidate is flagged
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,7 @@ class Candidate:
     nll: float  # mean per-token negative log-likelihood under G, without control codes
     step: int  # the iteration that found it
     faults: tuple[str, ...] = ()  # the meaning guards that it fails
+    doubt: float = 0.0  # the chance that it says something else, if the meaning critic was asked
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,16 @@ class Archive:
         waived = set(self._waived(candidate)) if candidate.faults else set()
         return [fault for fault in candidate.faults if fault not in waived]
 
+    def doubt(self, candidate: Candidate) -> float:
+        """There is none about a change of meaning that was asked for."""
+        return 0.0 if "meaning" in self._waived(candidate) else candidate.doubt
+
+    def doubtful(self, candidate: Candidate) -> bool:
+        return self.doubt(candidate) > DOUBTFUL
+
+    def cost(self, candidate: Candidate) -> float:
+        return candidate.nll + self.doubt(candidate)
+
     def missed(self, candidate: Candidate) -> list[str]:
         bounds = [bound.key for bound in self.bounds if bound.shortfall(candidate.scores)]
         return bounds + [f"guard:{fault}" for fault in self.faults(candidate)]
@@ -50,11 +62,13 @@ class Archive:
         return [candidate for candidate in self.candidates if not self.faults(candidate)]
 
     def best(self) -> Candidate:
-        """The most probable candidate that meets every bound, or else the closest."""
-        return min(
-            self.sound() or self.candidates[:1],
-            key=lambda each: (sum(bound.shortfall(each.scores) for bound in self.bounds), each.nll),
-        )
+        """The candidate of least cost that meets every bound, or else the closest."""
+
+        def standing(candidate: Candidate) -> tuple[float, float]:
+            shortfall = sum(bound.shortfall(candidate.scores) for bound in self.bounds)
+            return shortfall, self.cost(candidate)
+
+        return min(self.sound() or self.candidates[:1], key=standing)
 
     def front(self) -> list[Candidate]:
         """The sound candidates that no other beats on the requested scores (or on the axes)."""

@@ -1,4 +1,4 @@
-"""Explains a source's slang, idioms, shorthand and misspellings to the models that read it."""
+"""Explains a source's slang, idioms, misspellings and formal phrases to the models that read it."""
 
 import re
 from collections.abc import Iterator

@@ -21,6 +21,8 @@ RESERVED = (
     "reason",
     "error",
     "nll",
+    "doubt",
+    "doubtful",
     "step",
 )
 

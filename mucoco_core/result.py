@@ -9,8 +9,9 @@ from .archive import Archive, Candidate
 from .bounds import IDENTITY, Bound, Scores, Thresholds, kept, request_bounds
 from .layout import Span, replace_spans
 
-ANSWER = ("source", "text", "satisfied", "missed", "reason", "scores", "thresholds")
+ANSWER = ("source", "text", "satisfied", "missed", "doubtful", "reason", "scores", "thresholds")
 RECORD = ("steps", "front", "candidates")
+DOUBT_NOTE = "the meaning may have changed"
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,11 @@ class Result(ABC):
     @property
     def satisfied(self) -> bool:
         return not self.missed
+
+    @property
+    def doubtful(self) -> bool:
+        """Whether the meaning critic thinks that some sentence probably says something else."""
+        return any(each.archive.doubtful(each.best) for each in self.sentences)
 
     @property
     def front(self) -> list[Candidate]:

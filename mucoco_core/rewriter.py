@@ -71,7 +71,7 @@ class Rewriter:
         resume: Result | None = None,
         **options: Unpack[Options],
     ) -> Result:
-        """Return the most probable rewrite found that meets the thresholds, or the closest."""
+        """Return the best rewrite found that meets the thresholds, or the closest."""
         return deque(self.stream(text, at_least, at_most, resume=resume, **options), maxlen=1)[0]
 
     def translate(

@@ -13,7 +13,7 @@ from .limits import check_text
 from .request import Request, check_new_score
 from .result import Paragraph, Result, Sentence
 
-FORMAT, VERSION = "mucoco-run", 2  # version 1 is a sentence without the fields that have defaults
+FORMAT, VERSION = "mucoco-run", 3  # earlier versions lack only fields that have defaults
 
 
 def dump_run(result: Result) -> str:
@@ -30,7 +30,7 @@ def load_run(content: str | bytes) -> Result:
         raise ValueError(f"This file is not valid JSON: {error}.") from error
     if not isinstance(run, dict) or run.get("format") != FORMAT or "version" not in run:
         raise ValueError("This file is not a saved MuCoCO run.")
-    if run.get("version") not in (1, VERSION):
+    if run.get("version") not in range(1, VERSION + 1):
         raise ValueError(
             f"This run has format version {run.get('version')!r}, and this release reads up to "
             f"{VERSION}. Upgrade MuCoCO Studio to open newer runs."
@@ -85,6 +85,8 @@ def _check_sentence(result: Sentence) -> None:
         raise ValueError("A candidate comes from a step that is not there.")
     if any(math.isnan(each.nll) for each in result.candidates):
         raise ValueError("A candidate's nll is not a number.")
+    if not all(0 <= each.doubt <= 1 for each in result.candidates):
+        raise ValueError("A candidate's doubt is not between 0 and 1.")
     for scores in [each.scores for each in result.candidates] + [s.scores for s in result.steps]:
         if scores.keys() != names or not all(map(math.isfinite, scores.values())):
             raise ValueError("A score is missing or is not a finite number.")

@@ -39,6 +39,25 @@ def test_the_answer_is_the_most_probable_that_fits():
     assert pickle.loads(pickle.dumps(picked)) == picked
 
 
+def doubting(**doubts):
+    candidates = [replace(each, doubt=doubts.get(each.text, 0.0)) for each in RESULT.candidates]
+    return replace(RESULT, candidates=candidates)
+
+
+@pytest.mark.parametrize(
+    ("formal", "stiff", "answer", "flagged"),
+    [(0.3, 0.1, "formal", False), (0.6, 0.1, "stiff", False), (0.6, 0.6, "formal", True)],
+)
+def test_doubt_counts_against_a_candidate_and_is_flagged(formal, stiff, answer, flagged):
+    picked = doubting(formal=formal, stiff=stiff).pick({"formality": 0.7})
+    assert (picked.text, picked.satisfied, picked.doubtful) == (answer, True, flagged)
+
+
+def test_a_flip_that_was_asked_for_is_not_doubtful():
+    picked = doubting(flipped=0.9).pick({"sentiment": 4})
+    assert (picked.text, picked.doubtful) == ("flipped", False)
+
+
 def test_a_miss_gives_the_closest_sound_candidate_and_is_named():
     picked = RESULT.pick({"formality": 0.95})
     assert (picked.text, picked.satisfied, picked.missed) == ("formal", False, ["formality>="])

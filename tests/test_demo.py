@@ -14,7 +14,7 @@ from demo import actions
 from demo.controls import Controls
 from demo.figures import front_figure, trace_figure
 from demo.jobs import Job
-from demo.markup import diff
+from demo.markup import chips, diff
 from demo.presets import PRESETS, recording
 from demo.visitor import Visitor
 
@@ -82,6 +82,12 @@ def test_a_link_restores_the_controls():
 def test_a_bad_link_names_its_field(bad):
     with pytest.raises(ValueError, match=f"link's {next(iter(bad))}"):
         Controls.from_query({"text": "hi"} | bad)
+
+
+def test_a_doubtful_rewrite_gets_a_chip():
+    result = recording("formal")
+    shown = [chips(result, replace(result.best, doubt=doubt)) for doubt in (0.2, 0.6)]
+    assert ["meaning may have changed" in each for each in shown] == [False, True]
 
 
 def test_the_diff_marks_words_and_escapes_them():

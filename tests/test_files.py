@@ -53,6 +53,17 @@ def test_a_text_file_keeps_its_lines(run):
     assert run("in.txt", "one\r\n\r\ntwo", "out.txt") == "ONE\n\nTWO\n"
 
 
+def test_a_doubtful_row_is_flagged(run, capsys):
+    def doubt(texts):
+        for text in texts:
+            candidate = Candidate(text, {"age": 0.5}, 0.0, 0, doubt=0.6 * (text == "two"))
+            yield Sentence([candidate], [], [], "guided", 0)
+
+    assert [row["doubtful"] for row in run("in.txt", "one\ntwo", rewrite=doubt)] == [False, True]
+    run("in.txt", "one\ntwo", "out.txt", rewrite=doubt)
+    assert "line 2: the meaning may have changed" in capsys.readouterr().err
+
+
 def test_bad_rows_are_reported_in_place(run):
     rows = run(
         "in.csv", f'text,n\n"open,1\nfine,2\na, b,3\n,4\n{"x" * 200_000},5\n"two\nlines",6\n'

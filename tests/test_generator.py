@@ -1,14 +1,19 @@
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 import pytest
 import torch
 
+from mucoco_core.corpora import read_ladders
 from mucoco_core.generators.bart import PROMPT, CodedBart, Group
 from mucoco_core.generators.codes import encode_codes
 from mucoco_core.generators.decoding import finish, write
+from mucoco_core.generators.paraphraser import Paraphraser
+from mucoco_core.kernels import Int8Kernel
 from mucoco_core.packed import pack
 from mucoco_core.planning import Planner
+from mucoco_core.pretrained import WEIGHTS
 from mucoco_core.request import Request
 from mucoco_core.saved import dump_run, load_run
 from mucoco_core.solvers.simplex import simplex
@@ -37,6 +42,34 @@ def test_a_packed_layer_equals_the_plain_one_in_both_directions():
     outputs = [each(inputs) for each in (layer, pack(layer, CPU))]
     gradients = [torch.autograd.grad(each.square().sum(), inputs)[0] for each in outputs]
     assert torch.allclose(*outputs, atol=1e-5) and torch.allclose(*gradients, atol=1e-5)
+
+
+def test_int8_stays_close_in_both_directions_despite_a_huge_feature_and_a_huge_row():
+    torch.manual_seed(0)
+    layer, inputs = torch.nn.Linear(256, 40), torch.randn(2, 3, 256)
+    with torch.no_grad():
+        inputs[..., 7], layer.weight[:, 7] = 60, 0
+        inputs[0, 0] *= 1000
+        inputs[1, 1] = 0
+    outputs = [each(inputs.requires_grad_()) for each in (layer, pack(layer, CPU, int8=True))]
+    gradients = [torch.autograd.grad(each.sum(), inputs)[0] for each in outputs]
+    for exact, rounded in (outputs, gradients):
+        assert ((exact - rounded).norm(dim=-1) < 0.12 * exact.norm(dim=-1)).all()
+
+
+def test_the_fast_paraphraser_agrees_with_float32(rewriter, monkeypatch):
+    monkeypatch.setattr("mucoco_core.generators.bart.fastest_float", lambda device: torch.float32)
+    monkeypatch.setattr(Int8Kernel, "takes", lambda weight: False)
+    exact = Paraphraser(WEIGHTS, rewriter.models.glossary, CPU)
+    rows = read_ladders(Path(__file__).parents[1] / "assets" / "heldout" / "tune.txt", 3)[::10]
+
+    def read(generator):
+        models = [(generator.condition(source), text) for _, source, text in rows]
+        tops = [each.read([each.tokens(text)], FORMAL)[1][0].argmax(1) for each, text in models]
+        return torch.cat(tops).cpu(), torch.cat([each.nll([text]) for each, text in models]).cpu()
+
+    (tops, nlls), (exact_tops, exact_nlls) = read(rewriter.models.generator), read(exact)
+    assert (tops == exact_tops).float().mean() > 0.96 and (nlls - exact_nlls).abs().mean() < 0.04
 
 
 def test_rows_resumed_at_different_positions_write_the_same_output(model):

@@ -1,7 +1,9 @@
 import pytest
 
+from mucoco_core.archive import DOUBTFUL
 from mucoco_core.constraints.crossing import translation_faults
 from mucoco_core.constraints.guards import text_faults
+from mucoco_core.constraints.referee import MOST_DOUBT
 from mucoco_core.lexicon import Lexicon
 from mucoco_core.pretrained import WEIGHTS
 
@@ -45,6 +47,7 @@ LEXICON = Lexicon.load(WEIGHTS)
         ("This is bad.", "this is shit", "profanity"),
         ("it is good", "It is good good.", "repetition"),
         ("they were kind and polite", "They were rude and rude.", "repetition"),
+        ("can we push the change", "May we change the change?", "repetition"),
         ("It is good.", "its good!!!!!!", "repetition"),
         ("It is slow and dear.", "its a pain and a pain", "repetition"),
         ("This is based on motion.", "this's based on motion", "spelling"),
@@ -75,6 +78,7 @@ def test_a_guard_catches(source, text, fault):
         ("its just this once", "It is a one-time exception."),
         ("done with zero issues", "It was completed without issues."),
         ("plans A & B r fine", "Plans A and B are fine."),
+        ("thx prof", "Thank you, Professor."),
         ("c u tmrw", "I will see you tomorrow."),
         ("its 20 bucks", "It costs $20."),
         ("omg can't wait to see paris", "I look forward to seeing Paris."),
@@ -115,7 +119,8 @@ def test_the_meaning_critic_sees_lost_and_changed_content(rewriter):
         "The shop was open, so we went inside and sold pizza.",
     ]
     source = "the shop was shut so we went home and ordered pizza"
-    assert rewriter.models.meaning.keeps_meaning(source, texts) == [True, False, False]
+    whole, *others = rewriter.models.meaning.doubts(source, texts)
+    assert whole < DOUBTFUL and min(others) > MOST_DOUBT
 
 
 @pytest.mark.parametrize(

@@ -7,26 +7,37 @@ from pathlib import Path
 import pytest
 
 from mucoco_core.files.candidates import candidates_csv
-from mucoco_core.saved import dump_run, load_run
+from mucoco_core.saved import VERSION, dump_run, load_run
 
-VERSION_1 = (Path(__file__).parent / "runs" / "version-1.json").read_text("utf-8")
+RUNS = Path(__file__).parent / "runs"
+VERSION_1 = (RUNS / "version-1.json").read_text("utf-8")
 
 
 def test_a_run_opens_whole(formal_run):
     assert load_run(dump_run(formal_run)) == formal_run
 
 
-def test_format_version_1_still_opens():
-    old, new = json.loads(VERSION_1), json.loads(dump_run(load_run(VERSION_1)))
-    assert [each.pop("kind") for each in new["bounds"]] == [""] * len(old["bounds"])
-    assert {name: new[name] for name in old} == old | {"version": 2}
+def holds(new, old):
+    """Whether all that is in `old` is in `new`."""
+    if isinstance(old, dict):
+        return all(holds(new[name], old[name]) for name in old)
+    if isinstance(old, list):
+        return all(holds(*pair) for pair in zip(new, old, strict=True))
+    return new == old
 
 
-def test_format_version_2_opens_whole():
-    saved = (Path(__file__).parent / "runs" / "version-2.json").read_text("utf-8")
-    assert json.loads(dump_run(load_run(saved))) == json.loads(saved)
+@pytest.mark.parametrize("version", range(1, VERSION + 1))
+def test_every_format_version_opens_whole(version):
+    saved = (RUNS / f"version-{version}.json").read_text("utf-8")
+    old = json.loads(saved)
+    assert old.pop("version") == version
+    assert holds(json.loads(dump_run(load_run(saved))), old)
+
+
+def test_a_paragraph_must_hold_its_sentences():
+    saved = json.loads((RUNS / "version-2.json").read_text("utf-8"))
     with pytest.raises(ValueError, match="not those of its source"):
-        load_run(json.dumps(json.loads(saved) | {"source": "Something else."}))
+        load_run(json.dumps(saved | {"source": "Something else."}))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -40,13 +51,14 @@ def test_a_run_saved_again_by_an_editor_opens(encoding):
     [
         (VERSION_1[:200], "not valid JSON"),
         ("[]", "not a saved MuCoCO run"),
-        (VERSION_1.replace('"version":1', '"version":3'), "format version 3"),
+        (VERSION_1.replace('"version":1', '"version":4'), "format version 4"),
+        (VERSION_1.replace('"nll"', '"doubt":NaN,"nll"'), "doubt"),
         (VERSION_1.replace('"nll"', '"nil"'), "damaged at candidates.0.nll"),
         (VERSION_1.replace('"wmd":0.0', '"wmd":NaN'), "finite"),
         (VERSION_1.replace('"name":"formality"', '"name":"<b>"'), "Unknown score"),
         (VERSION_1.replace('"formality>="', '"<b>>="'), "Unknown bound"),
     ],
-    ids=["cut", "other", "newer", "field", "nan", "score", "bound"],
+    ids=["cut", "other", "newer", "doubt", "field", "nan", "score", "bound"],
 )
 def test_a_bad_file_names_its_cause(content, message):
     with pytest.raises(ValueError, match=message):

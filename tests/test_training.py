@@ -15,7 +15,7 @@ from mucoco_core.corpora import read_ladders
 from mucoco_core.identity.words import detokenise
 from mucoco_core.pretrained import WEIGHTS, merge_delta
 from mucoco_core.training import corruptions, lora
-from mucoco_core.training.ladders import RUNGS, load_idioms, load_ladders
+from mucoco_core.training.ladders import RUNGS, load_idioms, load_ladders, load_plain
 from mucoco_core.training.loop import Folders, fit
 from mucoco_core.training.pairs import Pair
 from mucoco_core.training.paraphraser import TrainingParaphraser
@@ -123,7 +123,7 @@ def test_no_held_out_text_is_among_the_ladders():
     names = [folder.name for folder in (ASSETS / "pairs" / "reviews").glob(f"{OWN}*")]
     own = [each for name in names for each in load_reviews(shipped, name)]
     ladders += [[review.source, *review.right] for review in own]
-    ladders += load_idioms(ASSETS / "pairs")
+    ladders += load_idioms(ASSETS / "pairs") + load_plain(ASSETS / "pairs")
     heldout = read_ladders(ASSETS / "heldout", 3)
     assert len(ladders) > 4000 and len(heldout) == 400
     assert not {key(t) for row in heldout for t in row[1:]} & {
@@ -183,7 +183,8 @@ def test_training_resumes_and_its_delta_merges(tmp_path, monkeypatch):
 
 def test_the_recipes_make_weights_that_load(tmp_path):
     write_tables(tmp_path / "data")
-    for kind in [*RUNGS, "meaning", "verdicts", "idioms", "close/formality", "targeted/age"]:
+    others = ["meaning", "verdicts", "idioms", "plain", "close/formality", "targeted/age"]
+    for kind in [*RUNGS, *others]:
         lines = min((ASSETS / "pairs" / kind).iterdir()).read_text("utf-8").splitlines()
         (folder := tmp_path / "pairs" / kind).mkdir(parents=True)
         (folder / "few.txt").write_text("\n".join(sorted(lines, key=len)[:4]), "utf-8")

@@ -11,7 +11,7 @@ from ..files.job import check_job
 from ..identity.classes import CLASSES
 from ..limits import check_text
 from ..request import SOLVERS, Options, Request
-from ..result import Result, Sentence
+from ..result import DOUBT_NOTE, Result, Sentence
 from .models import add_models, load
 
 
@@ -42,6 +42,7 @@ def _verdict(sentence: Sentence) -> str:
     limits = {key: f"{threshold:g}" for key, threshold in sentence.thresholds.items()}
     missed = ", ".join(key + limits.get(key, "") for key in sentence.missed)
     verdict = f"missed: {missed}" if missed else "satisfied"
+    verdict += f"; {DOUBT_NOTE}" * sentence.doubtful
     return verdict + f". Left unchanged: {sentence.reason}" * bool(sentence.reason)
 
 
@@ -50,7 +51,7 @@ def _show(result: Result) -> None:
     lines = [
         f"sentence {number} " * (len(result.sentences) > 1) + _verdict(sentence)
         for number, sentence in enumerate(result.sentences, 1)
-        if sentence.reason or not sentence.satisfied
+        if sentence.reason or sentence.doubtful or not sentence.satisfied
     ]
     print(_describe(result.scores), *lines or ["satisfied"], sep="\n", file=sys.stderr)
 

@@ -35,6 +35,7 @@ DAYS = [
     re.compile(rf"(?i)\b(?:{spellings})")
     for spellings in (r"yesterday|y'?day|yest\b", r"tom+or+ow|tmr|tmw|2mor|2mrw|tomo\b")
 ]
+TITLES = {"professor": "prof", "doctor": "dr"}
 PRONOUNS = {
     "I": "i me my mine myself im ive imma lemme gimme idk imo",
     "we": "we us our ours ourselves weve",
@@ -44,7 +45,7 @@ PRONOUNS = {
 PERSONS = {word: person for person, words in PRONOUNS.items() for word in words.split()}
 DOUBLED = re.compile(
     r"(?i)\b(\w+(?: \w+)?),? \1\b|\b(?!(?:\w+er|more|less|worse|again|on)\b)((?:an? )?\w+) and \2\b"
-    r"|[!?]{4,}|\.{5,}"
+    r"|\b(\w{3,}) (?:the|an?) \3\b|[!?]{4,}|\.{5,}"
 )
 CLUMSY = re.compile(
     r"(?i:\b(?:(?:this|which)['’]s|u['’]re)\b)|(?:^A|(?<!\S)a) (?!and|one|once|eu)[aeio][a-z]{2}"
@@ -87,7 +88,7 @@ def _loses_rare_word(source: str, text: str, lexicon: Lexicon) -> bool:
 
 
 def _loses_name(source: str, text: str, lexicon: Lexicon) -> bool:
-    """A name may change case, gain or lose a plural s, or be shortened as a day or month is."""
+    """A name may change case, gain or lose a plural s, or be shortened as a day or title is."""
     kept = {_stem(word) for word in _words(text)}
     return any(_stem(name) not in kept for name in lexicon.names(source))
 
@@ -98,7 +99,7 @@ def _stem(word: str) -> str:
         r"|(jan|feb|mar|apr|ju[nl]|aug|sep|oct|nov|dec)(?:t|r?uary|ch|il|(?<=ju.)[ey]|ust|\w*ber)?",
         word,
     )
-    return (dated[1] or dated[2]) if dated else word.removesuffix("s")
+    return (dated[1] or dated[2]) if dated else TITLES.get(word, word).removesuffix("s")
 
 
 def _alters_verbatim(source: str, text: str) -> bool:

@@ -13,7 +13,6 @@ from ..packed import place
 from ..pooling import pooled
 from ..pretrained import MEANING_BASE, load_base, load_delta, load_tokenizer, merge_delta
 
-LEAST = 0.3  # the chance of saying the same that a rewrite needs
 BATCH = 16
 
 
@@ -43,6 +42,6 @@ class MeaningCritic:
     def chances(self, pairs: list[tuple[str, str]]) -> Tensor:
         return in_batches(self.logits, pairs, BATCH, lambda pair: len("".join(pair))).sigmoid()
 
-    def keeps_meaning(self, source: str, texts: list[str]) -> list[bool]:
-        """The critic is trained to read a source that the glossary has annotated."""
-        return (pooled(self.chances, [(source, text) for text in texts]) >= LEAST).tolist()
+    def doubts(self, source: str, texts: list[str]) -> list[float]:
+        """The chance that each text says something else. Pass the source with its glosses."""
+        return (1 - pooled(self.chances, [(source, text) for text in texts])).tolist()

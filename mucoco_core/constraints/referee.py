@@ -1,6 +1,6 @@
 """Applies every guard to the candidates for one source."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ..archive import Candidate
@@ -9,6 +9,8 @@ from ..verbatim import holds
 from .crossing import translation_faults
 from .guards import drifts, glossed_faults
 from .meaning import MeaningCritic
+
+MOST_DOUBT = 0.7
 
 
 @dataclass
@@ -48,11 +50,12 @@ class Referee:
         faults += [name for name, fails in failed.items() if fails]
         return list(dict.fromkeys(self._own_faults(text) + faults))
 
-    def judge(self, candidates: list[Candidate]) -> dict[str, tuple[str, ...]]:
-        """The faults of each text. Only one with no other is put to the meaning critic."""
-        faults = {each.text: self._cheap_faults(each) for each in candidates}
-        clean = [text for text, own in faults.items() if not own]
+    def judge(self, candidates: list[Candidate]) -> list[Candidate]:
+        """The candidates with their faults. Only one with none is put to the meaning critic."""
+        judged = {c.text: replace(c, faults=tuple(self._cheap_faults(c))) for c in candidates}
+        clean = [text for text, each in judged.items() if not each.faults]
         if clean and "english" not in self.start_faults:
-            kept = self.meaning.keeps_meaning(self.glossed, clean)
-            faults |= {text: ["meaning"] for text, ok in zip(clean, kept, strict=True) if not ok}
-        return {text: tuple(own) for text, own in faults.items()}
+            for text, doubt in zip(clean, self.meaning.doubts(self.glossed, clean), strict=True):
+                faults = ("meaning",) * (doubt > MOST_DOUBT)
+                judged[text] = replace(judged[text], faults=faults, doubt=doubt)
+        return list(judged.values())

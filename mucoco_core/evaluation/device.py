@@ -32,7 +32,7 @@ def workload(models: Models, source: str, texts: list[str]) -> dict[str, Tensor]
         "log-probabilities": log_probs,
         "nll": model.nll(texts),
         "scores": torch.tensor([[*each.values()] for each in panel.score(texts, source)]),
-        "meaning": torch.tensor(models.meaning.keeps_meaning(source, texts)),
+        "meaning": torch.tensor(models.meaning.doubts(source, texts)),
         "gradient": models.critics.gradients(source, texts[:1], "formality")[0].vectors,
     }
     return {name: each.float().cpu() for name, each in outputs.items()}

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from ..result import Result
+from ..result import DOUBT_NOTE, Result
 from .reading import Table, check_suffix, open_table
 from .text import write_atomically
 from .writing import Writer
@@ -98,8 +98,9 @@ def run_job(
             result = None if isinstance(outcome, ValueError) else outcome
             error = row.error or ("" if result or not row.text.strip() else str(outcome))
             missed = f"missed {' '.join(result.missed)}" if result and result.missed else ""
-            if error or missed and writer.suffix == ".txt":  # which has no column to say so
-                bar.write(f"line {row.line}: {error or missed}", sys.stderr)
+            caution = missed or DOUBT_NOTE * bool(result and result.doubtful)
+            if error or caution and writer.suffix == ".txt":  # which has no column to say so
+                bar.write(f"line {row.line}: {error or caution}", sys.stderr)
             sink.write(writer.line(row, result, error))
             sink.flush()
             summary.rows += 1

@@ -37,7 +37,7 @@ class Writer:
         # An added column never takes the name of one that is there already.
         taken = {name.strip().casefold() for name in table.columns}
         self.added = {}
-        for name in ("rewrite", "satisfied", "missed", *scores, "reason", "error"):
+        for name in ("rewrite", "satisfied", "missed", *scores, "doubtful", "reason", "error"):
             self.added[name] = name
             while self.added[name].casefold() in taken:
                 self.added[name] = f"rewrite_{self.added[name]}"
@@ -54,7 +54,7 @@ class Writer:
         new: dict[str, Any] = dict.fromkeys(self.added) | {"error": error or None}
         if result:
             new |= {"rewrite": result.text, "satisfied": result.satisfied, "missed": result.missed}
-            new |= result.scores | {"reason": result.reason or None}
+            new |= result.scores | {"doubtful": result.doubtful, "reason": result.reason or None}
         if self.suffix == ".jsonl":
             cells = row.cells | {self.added[name]: value for name, value in new.items()}
             surplus = {"surplus": row.surplus} if row.surplus else {}

@@ -44,7 +44,7 @@ class HubGenerator(Generator):
         self.network, self.tokenizer = load_hub_model(name, kind, torch.float32 if delta else dtype)
         if delta:
             merge_delta(self.network, load_delta(delta), dtype)
-        place(self.network.to(dtype), device)
+        place(self.network.to(dtype), device, int8=bool(delta))  # checked only on our own model
         decoder = self.network.get_decoder() if self.seq2seq else self.network
         self.embedding = decoder.get_input_embeddings()
         self.spell = cache(lambda token: self.tokenizer.decode([token]))

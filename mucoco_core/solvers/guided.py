@@ -37,7 +37,7 @@ def rank(search: Search, bounds: list[Bound], multipliers: Multipliers) -> list[
 
     def lagrangian(candidate: Candidate) -> float:
         penalty = multipliers.penalty(violations(bounds, candidate))
-        return candidate.nll + penalty + strictness * len(archive.faults(candidate))
+        return archive.cost(candidate) + penalty + strictness * len(archive.faults(candidate))
 
     return sorted(archive.candidates, key=lagrangian)
 

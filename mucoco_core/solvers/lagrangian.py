@@ -1,6 +1,6 @@
 """The damped Lagrangian that the solvers share (the modified differential method of multipliers).
 
-L(y) = nll(y) + sum_i weight_i * g_i(y)
+L(y) = cost(y) + sum_i weight_i * g_i(y)
 weight_i = max(0, lambda_i + damping * g_i)        no gradient flows through the weight
 lambda_i <- max(0, lambda_i + step * g_i)
 """

@@ -139,8 +139,7 @@ class Search:
                 replace(self.unsettled.pop(text), nll=nll)
                 for text, nll in zip(texts, nlls, strict=True)
             ]
-            faults = self.referee.judge(batch)
-            self.found |= {each.text: replace(each, faults=faults[each.text]) for each in batch}
+            self.found |= {each.text: each for each in self.referee.judge(batch)}
 
     def smooth(self, bounds: list[Bound]) -> list[Bound]:
         """The bounds that have a gradient."""

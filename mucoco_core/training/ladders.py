@@ -38,3 +38,8 @@ def load_ladders(folder: Path) -> Ladders:
 def load_idioms(pairs: Path) -> list[Ladder]:
     """Ladders of two rungs: a message with an informal expression, and its formal version."""
     return read_ladders(pairs / "idioms", 2)
+
+
+def load_plain(pairs: Path) -> list[Ladder]:
+    """Ladders of two rungs: a casual message, and the same in formal set phrases."""
+    return read_ladders(pairs / "plain", 2)

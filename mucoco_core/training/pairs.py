@@ -15,6 +15,7 @@ from .ladders import (
     Ladder,
     Ladders,
     load_idioms,
+    load_plain,
 )
 from .loop import Folders, take
 
@@ -91,6 +92,14 @@ def from_idioms(folders: Folders, rng: random.Random) -> list[Pair]:
     return [
         Pair(informal, formal, _code({}, {"formality": FORMAL}, rng))
         for informal, formal in load_idioms(folders.pairs)
+    ]
+
+
+def from_plain(folders: Folders, rng: random.Random) -> list[Pair]:
+    """Only towards chat, for the same reason."""
+    return [
+        Pair(formal, casual, _code({}, {"formality": CHAT}, rng))
+        for casual, formal in load_plain(folders.pairs)
     ]
 
 

@@ -17,11 +17,11 @@ from ..glossary import Glossary
 from ..lexicon import Lexicon
 from ..packed import pack
 from ..pretrained import PARAPHRASER_BASE, WEIGHTS, load_tokenizer
-from .ladders import Ladder, Ladders, load_idioms, load_ladders
+from .ladders import Ladder, Ladders, load_idioms, load_ladders, load_plain
 from .lexicon import write_lexicon
 from .loop import Folders, batch_by_length, fit, take
 from .lora import adapt, save_delta, trainable
-from .pairs import Pair, from_ladders, vary
+from .pairs import Pair, from_ladders, from_plain, vary
 from .passes import curriculum
 
 RANK = 22
@@ -101,4 +101,6 @@ def train_paraphraser(folders: Folders, device: torch.device) -> None:
         fit(model, batches, model.loss, each.rate, folders.checkpoints / f"{name}.safetensors")
         if each.glossed:
             seen["idioms"] = [[formal] for _, formal in load_idioms(folders.pairs)]
+        if from_plain in each.draws:
+            seen["plain"] = load_plain(folders.pairs)
         _save(model, seen, folders.output)

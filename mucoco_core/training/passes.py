@@ -8,7 +8,7 @@ from functools import partial
 import torch
 
 from .loop import Folders
-from .pairs import Pair, from_idioms, from_public
+from .pairs import Pair, from_idioms, from_plain, from_public
 from .reviewed_pairs import restyled, rivalled
 from .reviews import BLOGS, EVERYDAY, LAST, OWN, OWN_GLOSSED, OWN_LATER, RATED, YELP
 from .self_written import REVIEWS, back_translated
@@ -28,7 +28,7 @@ class Pass:
 
 def curriculum(device: torch.device) -> dict[str, Pass]:
     """The passes in order, by the names of their checkpoints."""
-    first_flips, flips, last_flips = (
+    first_flips, flips, last_flips, plain_flips, closing_flips = (
         partial(back_translated, device=device, turn=turn) for turn in REVIEWS
     )
 
@@ -88,6 +88,25 @@ def curriculum(device: torch.device) -> dict[str, Pass]:
             2e-4,
             {".": 0.007, "close": 0.008, "targeted": 0.015},
             {from_idioms: 1500, rivals(*LAST): ALL, last_flips: ALL, rivals(YELP): 5000},
+            glossed=True,
+        ),
+        "paraphraser-plain": Pass(
+            2e-4,
+            {".": 0.005, "close": 0.005, "targeted": 0.012},
+            {
+                from_plain: ALL,
+                from_idioms: 1000,
+                restyled: 1500,
+                rivals(*EVERYDAY, *LAST): 3000,
+                plain_flips: ALL,
+                rivals(YELP): 1500,
+            },
+            glossed=True,
+        ),
+        "paraphraser-flips": Pass(
+            2e-4,
+            {".": 0.001, "close": 0.001, "targeted": 0.002},
+            {from_plain: 600, closing_flips: ALL, rivals(YELP): 2000},
             glossed=True,
         ),
     }
