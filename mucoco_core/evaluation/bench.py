@@ -145,7 +145,7 @@ class Bench:
                 raise outcome
             results.append(outcome)
         runs = Runs(results, (time.perf_counter() - began) / len(results))
-        fields = ("source", "text", "thresholds", "scores", "missed")
+        fields = ("source", "text", "thresholds", "scores", "missed", "doubtful")
         lines = (json.dumps({field: getattr(each, field) for field in fields}) for each in results)
         self.cache.mkdir(parents=True, exist_ok=True)
         (self.cache / f"{name}.jsonl").write_text("\n".join(lines) + "\n", "utf-8")
