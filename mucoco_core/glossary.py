@@ -17,6 +17,7 @@ ENTRIES = WEIGHTS / "glossary.txt"
 GAP, WIDEST_GAP = "_", 2  # in an expression, stands for up to this many words
 MOST_CHARACTERS = 300  # of glosses in one text, so that the models have room to read it all
 WORD = re.compile(r"\w+(?:['’/&]\w+)*")
+QUOTED = re.compile(r'["“]\w[^"“”]{0,20}["”]')  # a few words that are quoted, not used
 ENDING = re.compile(r"(?<=\w{2})(?:ie[sd]|e?s(?<!ss)|ed|ing?)$")
 WOULD_DOUBLE = re.compile(r"[^aeiou]*[aeiou][^aeiouwxy](?:ed|ing?)")  # "mining" is not from "min"
 IRREGULAR = (
@@ -70,8 +71,9 @@ def _end_of(expression: list[str], words: list[set[str]], at: int) -> int | None
 
 
 def _clauses(text: str) -> list[list[re.Match[str]]]:
-    """Runs of words that no punctuation, link or code interrupts."""
-    text = VERBATIM.sub(lambda match: "." * len(match[0]), text)
+    """Runs of words that no punctuation, link, code or short quotation interrupts."""
+    for kept in (VERBATIM, QUOTED):
+        text = kept.sub(lambda match: "." * len(match[0]), text)
     runs = re.finditer(r"[\w'’/& -]+", text)
     return [list(WORD.finditer(text, *run.span())) for run in runs]
 

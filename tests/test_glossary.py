@@ -33,6 +33,7 @@ SHIPPED = Glossary(LEXICON)
         "call [telephone] me when you get off",
         "call [telephone] me, off you go",
         "let's call it a day [stop]",
+        'he wrote “blew up” and "called off", then it blew up [explode]',
         "it blew up [explode]",
         "cant be arsed [am unwilling]",
         "CAN’T BE ARSED [am unwilling]",
