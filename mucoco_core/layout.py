@@ -83,10 +83,17 @@ def _rewrap(original: str, rewrite: str) -> str:
     return "".join(map(str.__add__, words, gaps))
 
 
+def _stop(original: str, rewrite: str, following: str) -> str:
+    """Chat drops its last stop, but a sentence needs one if another follows on its line."""
+    runs_on = rewrite[-1:].isalnum() and re.match(r"[^\S\r\n]+\S", following)
+    return original[-1] if runs_on and original[-1] in ".!?" else ""
+
+
 def interleave_spans(text: str, spans: list[Span], rewrites: list[str]) -> list[tuple[str, str]]:
     """What stands before each span, with the span's rewrite; then what follows the last."""
     parts, done = [], 0
     for (start, end), rewrite in zip(spans, rewrites, strict=True):
+        rewrite += _stop(text[start:end], rewrite, text[end:])
         parts.append((text[done:start], _rewrap(text[start:end], rewrite)))
         done = end
     return [*parts, (text[done:], "")]

@@ -70,7 +70,14 @@ def test_prose_is_found_and_the_rest_is_left(text, found):
 
 def test_a_wrapped_sentence_gets_its_line_break_back():
     rewritten = replace_spans(WRAPPED, find_sentences(WRAPPED), ["a b c d e f", "Oh."])
-    assert rewritten == "a b c d\r\ne f Oh."
+    assert rewritten == "a b c d\r\ne f. Oh."
+
+
+def test_sentences_on_one_line_do_not_run_together():
+    text = "It is late. Shall we go? I am tired.\nGood night."
+    rewrites = ["its late", "wanna go", "im tired", "night"]
+    expected = "its late. wanna go? im tired\nnight"
+    assert replace_spans(text, find_sentences(text), rewrites) == expected
 
 
 @seeded(300)
