@@ -31,7 +31,13 @@ def test_every_format_version_opens_whole(version):
     saved = (RUNS / f"version-{version}.json").read_text("utf-8")
     old = json.loads(saved)
     assert old.pop("version") == version
-    assert holds(json.loads(dump_run(load_run(saved))), old)
+    assert holds(json.loads(dump_run(load_run(saved))), old | {"version": VERSION})
+
+
+def test_what_an_old_version_lacks_is_empty():
+    run = load_run(VERSION_1)
+    assert {bound.kind for bound in run.bounds} == {""}
+    assert {candidate.doubt for candidate in run.candidates} == {0}
 
 
 def test_a_paragraph_must_hold_its_sentences():
