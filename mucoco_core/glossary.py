@@ -2,18 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import cache
+from dataclasses import dataclass
 from itertools import pairwise
+from pathlib import Path
 from typing import NamedTuple
 
 from .corpora import read_ladders
 from .lexicon import Lexicon
-from .pretrained import WEIGHTS
 from .spelling import respell
 from .verbatim import VERBATIM
 
-ENTRIES = WEIGHTS / "glossary.txt"
 GAP, WIDEST_GAP = "_", 2  # in an expression, stands for up to this many words
 MOST_CHARACTERS = 300  # of glosses in one text, so that the models have room to read it all
 WORD = re.compile(r"\w+(?:['’/&]\w+)*")
@@ -78,6 +76,10 @@ def _clauses(text: str) -> list[list[re.Match[str]]]:
     return [list(WORD.finditer(text, *run.span())) for run in runs]
 
 
+def read_entries(weights: Path) -> list[list[str]]:
+    return read_ladders(weights / "glossary.txt", 2)
+
+
 def index_entries(entries: list[list[str]]) -> Index:
     index: Index = {}
     for expression, meaning in entries:
@@ -86,15 +88,14 @@ def index_entries(entries: list[list[str]]) -> Index:
     return index
 
 
-@cache
-def _shipped_index() -> Index:
-    return index_entries(read_ladders(ENTRIES, 2))
-
-
 @dataclass(frozen=True, eq=False)
 class Glossary:
     lexicon: Lexicon
-    index: Index = field(default_factory=_shipped_index)
+    index: Index
+
+    @classmethod
+    def load(cls, weights: Path) -> "Glossary":
+        return cls(Lexicon.load(weights), index_entries(read_entries(weights)))
 
     def _longest(self, typed: str, words: list[set[str]], at: int) -> tuple[int, str | None]:
         """The end and the meaning of the expression at `at`. An exact first word breaks ties."""

@@ -22,7 +22,6 @@ from .generators.base import Generator
 from .generators.hub import PROMPT, HubGenerator
 from .generators.paraphraser import Paraphraser
 from .glossary import Glossary
-from .lexicon import Lexicon
 from .pretrained import (
     MEANING_BASE,
     TRANSLATOR_BASE,
@@ -70,8 +69,8 @@ class Models:
         ]
         self.kinds = {each.names[0]: each.kind for each in self.own}
         self.critics = Attributes.load(weights, device)
-        self.lexicon = Lexicon.load(weights)
-        self.glossary = Glossary(self.lexicon)
+        self.glossary = Glossary.load(weights)
+        self.lexicon = self.glossary.lexicon
         self.byte_pairs = load_tokenizer(MEANING_BASE)
         self.bridge, self.wmd = cache(Bridge), cache(Wmd)
         # A user's own model loads now, so that a wrong name fails at once.

@@ -1,11 +1,13 @@
+import shutil
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mucoco_core import Rewriter
 from mucoco_core.constraints.guards import glossed_faults
-from mucoco_core.corpora import read_ladders
 from mucoco_core.generators.paraphraser import CLOSE_GLOSS, OPEN_GLOSS, source_tokens
-from mucoco_core.glossary import ENTRIES, GAP, Glossary, index_entries, key
+from mucoco_core.glossary import GAP, Glossary, index_entries, key, read_entries
 from mucoco_core.lexicon import Lexicon
 from mucoco_core.pretrained import PARAPHRASER_BASE, WEIGHTS, load_tokenizer
 from mucoco_core.spelling import respell
@@ -22,7 +24,7 @@ FEW = [
     ["w/o", "without"],
 ]
 GLOSSARY = Glossary(LEXICON, index_entries(FEW))
-SHIPPED = Glossary(LEXICON)
+SHIPPED = Glossary.load(WEIGHTS)
 
 
 @pytest.mark.parametrize(
@@ -61,7 +63,7 @@ def test_a_term_a_name_or_a_word_is_not_respelt(word):
 
 
 def test_each_shipped_expression_is_listed_once_and_starts_and_ends_in_a_word():
-    expressions = [key(expression).split() for expression, _ in read_ladders(ENTRIES, 2)]
+    expressions = [key(expression).split() for expression, _ in read_entries(WEIGHTS)]
     assert len(set(map(tuple, expressions))) == len(expressions) > 10_000
     assert not any(GAP in (words[0], words[-1]) for words in expressions)
 
@@ -90,3 +92,10 @@ def test_an_expression_may_hide_a_negation(source, text, fails):
 
 def test_a_sentence_of_nothing_but_slang_still_fits_the_models(rewriter):
     assert rewriter.rewrite("np " * 150, {"formality": 0.7}, iterations=1).candidates
+
+
+def test_a_weights_folder_brings_its_own_glossary(tmp_path):
+    weights = shutil.copytree(WEIGHTS, tmp_path / "weights")
+    (weights / "glossary.txt").write_bytes(b"\xef\xbb\xbfblue box | server\r\n")
+    glossary = Rewriter.load("cpu", weights, lazy=True).models.glossary
+    assert glossary.annotate("the blue box is kaput") == "the blue box [server] is kaput"

@@ -15,7 +15,7 @@ from mucoco_core.corpora import read_ladders
 from mucoco_core.identity.words import detokenise
 from mucoco_core.pretrained import WEIGHTS, merge_delta
 from mucoco_core.training import corruptions, lora
-from mucoco_core.training.ladders import RUNGS, load_idioms, load_ladders, load_plain
+from mucoco_core.training.ladders import RUNGS, load_ladders
 from mucoco_core.training.loop import Folders, fit
 from mucoco_core.training.pairs import Pair
 from mucoco_core.training.paraphraser import TrainingParaphraser
@@ -33,6 +33,7 @@ from mucoco_core.training.reviews import (
 
 ASSETS = Path(__file__).parents[1] / "assets"
 CPU = torch.device("cpu")
+ONE_WAY = ("idioms", "plain", "older", "younger")
 TABLES = {
     "formality_pt16/train": "text\tscore\nWe shall reply in due course.\t2\nnah im good\t-2\n",
     "cebab5/train": "text\tlabel\nLovely soup.\t5\n",
@@ -123,7 +124,7 @@ def test_no_held_out_text_is_among_the_ladders():
     names = [folder.name for folder in (ASSETS / "pairs" / "reviews").glob(f"{OWN}*")]
     own = [each for name in names for each in load_reviews(shipped, name)]
     ladders += [[review.source, *review.right] for review in own]
-    ladders += load_idioms(ASSETS / "pairs") + load_plain(ASSETS / "pairs")
+    ladders += [each for name in ONE_WAY for each in read_ladders(ASSETS / "pairs" / name, 2)]
     heldout = read_ladders(ASSETS / "heldout", 3)
     assert len(ladders) > 4000 and len(heldout) == 400
     assert not {key(t) for row in heldout for t in row[1:]} & {
@@ -183,12 +184,14 @@ def test_training_resumes_and_its_delta_merges(tmp_path, monkeypatch):
 
 def test_the_recipes_make_weights_that_load(tmp_path):
     write_tables(tmp_path / "data")
-    others = ["meaning", "verdicts", "idioms", "plain", "close/formality", "targeted/age"]
+    others = ["meaning", "verdicts", *ONE_WAY, "close/formality", "targeted/age"]
     for kind in [*RUNGS, *others]:
         lines = min((ASSETS / "pairs" / kind).iterdir()).read_text("utf-8").splitlines()
         (folder := tmp_path / "pairs" / kind).mkdir(parents=True)
         (folder / "few.txt").write_text("\n".join(sorted(lines, key=len)[:4]), "utf-8")
     write_reviews(tmp_path / "pairs")
+    (tmp_path / "output").mkdir()
+    (tmp_path / "output" / "glossary.txt").write_text("hella | very\n")
     folders = [f"--{name}={tmp_path / name}" for name in ("data", "pairs", "checkpoints", "output")]
     for recipe in RECIPES:
         assert main(["train", recipe, *folders]) == 0

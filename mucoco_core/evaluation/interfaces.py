@@ -1,4 +1,4 @@
-"""Stopwatches for the API, the command line and the page. The page needs a clone and Chromium."""
+"""Stopwatches for each interface. The page and its endpoint need a clone and Chromium."""
 
 import shutil
 import subprocess
@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from typing import Any
 from urllib.parse import urlencode
 
+from gradio_client import Client
 from playwright.sync_api import sync_playwright
 
 TIMEOUT_MS, POLL_MS = 300_000, 20
@@ -41,6 +42,10 @@ class Studio:
     def rewrite_seconds(self, text: str) -> float:
         self.page.locator("#text textarea").fill(text)
         return self.button_seconds("Rewrite")
+
+    def endpoint_seconds(self, text: str, at_least: dict[str, float]) -> float:
+        client = Client(self.address, verbose=False)
+        return seconds(client.predict, text, at_least, api_name="/rewrite")
 
     def button_seconds(self, button: str) -> float:
         """From the click until the card shows the finished search."""

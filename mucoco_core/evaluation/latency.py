@@ -45,4 +45,6 @@ def report(bench: Bench) -> Report:
         studio.open(WARM_UP, FORMAL)
         for length, texts in inputs.items():
             rows[length]["page"] = round(median(map(studio.rewrite_seconds, texts)), 2)
+            calls = (studio.endpoint_seconds(text, REQUEST) for text in texts)
+            rows[length]["HTTP"] = round(median(calls), 2)
     return rows

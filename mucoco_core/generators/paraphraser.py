@@ -38,7 +38,7 @@ def source_tokens(source: str, tokenizer: Tokenizer, glossary: Glossary | None) 
 class Paraphraser(Generator):
     """Its methods over lists are the operations that searches pool."""
 
-    def __init__(self, weights: Path, glossary: Glossary, device: torch.device) -> None:
+    def __init__(self, weights: Path, glossary: Glossary | None, device: torch.device) -> None:
         self.glossary, self.device = glossary, device
         self.tokenizer = load_tokenizer(PARAPHRASER_BASE)
         self.network = CodedBart.load(weights, device)

@@ -33,13 +33,3 @@ def load_ladders(folder: Path) -> Ladders:
         for kind, rungs in RUNGS.items()
         if (folder / kind).is_dir()
     }
-
-
-def load_idioms(pairs: Path) -> list[Ladder]:
-    """Ladders of two rungs: a message with an informal expression, and its formal version."""
-    return read_ladders(pairs / "idioms", 2)
-
-
-def load_plain(pairs: Path) -> list[Ladder]:
-    """Ladders of two rungs: a casual message, and the same in formal set phrases."""
-    return read_ladders(pairs / "plain", 2)

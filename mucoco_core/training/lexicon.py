@@ -6,10 +6,9 @@ from collections import Counter
 from difflib import SequenceMatcher
 from pathlib import Path
 
-from ..corpora import read_ladders
-from ..glossary import ENTRIES
+from ..glossary import read_entries
 from ..lexicon import WORD
-from ..pretrained import PARAPHRASER_BASE, load_tokenizer
+from ..pretrained import PARAPHRASER_BASE, WEIGHTS, load_tokenizer
 from .ladders import Ladders
 
 MISSPELLING = 0.75  # the likeness of an entry to its meaning
@@ -21,7 +20,7 @@ def _glossary_words() -> set[str]:
         meaning
         if SequenceMatcher(None, typed, meaning).ratio() >= MISSPELLING
         else f"{typed} {meaning}"
-        for typed, meaning in read_ladders(ENTRIES, 2)
+        for typed, meaning in read_entries(WEIGHTS)
     ]
     return {word for text in texts for word in WORD.findall(text) if word.islower()}
 

@@ -10,12 +10,12 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from ..constraints.meaning import MeaningCritic
 from ..corpora import read_ladders
 from ..glossary import Glossary
-from ..lexicon import Lexicon
 from ..pretrained import WEIGHTS
 from .corruptions import drop_clause, swap_content
-from .ladders import Ladder, load_idioms, load_ladders
+from .ladders import Ladder, load_ladders
 from .loop import Folders, batch_by_length, fit, take
 from .lora import adapt, save_delta, trainable
+from .one_way import TO_FORMAL
 from .reviews import BLOGS, EVERYDAY, LAST, OWN, OWN_GLOSSED, OWN_LATER, RATED, load_reviews
 
 RANK = 12
@@ -65,8 +65,8 @@ def glossed_examples(folders: Folders, names: tuple[str, ...], rng: random.Rando
     earlier = reviewed_examples(folders, (RATED, OWN, BLOGS, OWN_LATER))
     examples = take(reviewed_examples(folders, names), GLOSSED_REVIEWS, rng)
     examples += take(earlier, GLOSSED_REHEARSED, rng)
-    examples += [(a, b, True) for a, b in take(load_idioms(folders.pairs), IDIOMS, rng)]
-    glossary = Glossary(Lexicon.load(WEIGHTS))
+    examples += [(a, b, True) for a, b in take(TO_FORMAL.load(folders.pairs), IDIOMS, rng)]
+    glossary = Glossary.load(WEIGHTS)
     return [(glossary.annotate(source), text, same) for source, text, same in examples]
 
 

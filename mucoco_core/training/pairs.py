@@ -7,16 +7,7 @@ from itertools import permutations
 from ..corpora import read_table
 from ..generators.codes import Code
 from .corruptions import add_typo, make_chatty, type_hastily
-from .ladders import (
-    CHAT,
-    FORMAL,
-    PLAIN,
-    RUNGS,
-    Ladder,
-    Ladders,
-    load_idioms,
-    load_plain,
-)
+from .ladders import CHAT, FORMAL, PLAIN, RUNGS, Ladder, Ladders
 from .loop import Folders, take
 
 PAIRS_PER_LADDER = {"formality": 10, "sentiment": 12, "age": 13, "combined": 16}
@@ -85,22 +76,6 @@ def from_public(folders: Folders, rng: random.Random) -> list[Pair]:
             if rng.random() < 0.15:
                 pairs.append(Pair(text, chat, _code({}, {"formality": CHAT}, rng)))
     return pairs
-
-
-def from_idioms(folders: Folders, rng: random.Random) -> list[Pair]:
-    """Only towards formal: G should understand these expressions, and not try them out."""
-    return [
-        Pair(informal, formal, _code({}, {"formality": FORMAL}, rng))
-        for informal, formal in load_idioms(folders.pairs)
-    ]
-
-
-def from_plain(folders: Folders, rng: random.Random) -> list[Pair]:
-    """Only towards chat, for the same reason."""
-    return [
-        Pair(formal, casual, _code({}, {"formality": CHAT}, rng))
-        for casual, formal in load_plain(folders.pairs)
-    ]
 
 
 def _roughen(pair: Pair, typos: float, rng: random.Random) -> Pair:

@@ -14,14 +14,14 @@ from ..generators.bart import END, PROMPT, CodedBart, Group
 from ..generators.codes import encode_codes
 from ..generators.paraphraser import source_tokens
 from ..glossary import Glossary
-from ..lexicon import Lexicon
 from ..packed import pack
 from ..pretrained import PARAPHRASER_BASE, WEIGHTS, load_tokenizer
-from .ladders import Ladder, Ladders, load_idioms, load_ladders, load_plain
+from .ladders import Ladder, Ladders, load_ladders
 from .lexicon import write_lexicon
 from .loop import Folders, batch_by_length, fit, take
 from .lora import adapt, save_delta, trainable
-from .pairs import Pair, from_ladders, from_plain, vary
+from .one_way import OneWay
+from .pairs import Pair, from_ladders, vary
 from .passes import curriculum
 
 RANK = 22
@@ -83,8 +83,9 @@ def _save(model: TrainingParaphraser, ladders: Ladders, output: Path) -> None:
 
 def train_paraphraser(folders: Folders, device: torch.device) -> None:
     model = TrainingParaphraser(device)
+    one_way: Ladders = {}
     for turn, (name, each) in enumerate(curriculum(device).items()):
-        model.glossary = Glossary(Lexicon.load(WEIGHTS)) if each.glossed else None
+        model.glossary = Glossary.load(WEIGHTS) if each.glossed else None
         rng, seen = random.Random(turn), defaultdict[str, list[Ladder]](list)
         pairs = [
             p for draw, most in each.draws.items() for p in take(draw(folders, rng), most, rng)
@@ -99,8 +100,7 @@ def train_paraphraser(folders: Folders, device: torch.device) -> None:
         batches += batch_by_length(rivals, model.length, BATCH_TOKENS, rng)
         rng.shuffle(batches)
         fit(model, batches, model.loss, each.rate, folders.checkpoints / f"{name}.safetensors")
-        if each.glossed:
-            seen["idioms"] = [[formal] for _, formal in load_idioms(folders.pairs)]
-        if from_plain in each.draws:
-            seen["plain"] = load_plain(folders.pairs)
-        _save(model, seen, folders.output)
+        one_way |= {
+            d.folder: d.well_spelt(folders.pairs) for d in each.draws if isinstance(d, OneWay)
+        }
+        _save(model, seen | one_way, folders.output)

@@ -8,7 +8,8 @@ from functools import partial
 import torch
 
 from .loop import Folders
-from .pairs import Pair, from_idioms, from_plain, from_public
+from .one_way import TO_FORMAL, TO_OLDER, TO_PLAIN, TO_YOUNGER
+from .pairs import Pair, from_public
 from .reviewed_pairs import restyled, rivalled
 from .reviews import BLOGS, EVERYDAY, LAST, OWN, OWN_GLOSSED, OWN_LATER, RATED, YELP
 from .self_written import REVIEWS, back_translated
@@ -28,7 +29,7 @@ class Pass:
 
 def curriculum(device: torch.device) -> dict[str, Pass]:
     """The passes in order, by the names of their checkpoints."""
-    first_flips, flips, last_flips, plain_flips, closing_flips = (
+    first_flips, flips, last_flips, plain_flips, closing_flips, voice_flips = (
         partial(back_translated, device=device, turn=turn) for turn in REVIEWS
     )
 
@@ -57,7 +58,7 @@ def curriculum(device: torch.device) -> dict[str, Pass]:
             {
                 flips: 4000,
                 restyled: 10_000,
-                from_idioms: 24_000,
+                TO_FORMAL: 24_000,
                 rivals(BLOGS, OWN_LATER): ALL,
                 rivals(RATED, OWN): 3000,
                 rivals(YELP): 3000,
@@ -76,7 +77,7 @@ def curriculum(device: torch.device) -> dict[str, Pass]:
             {".": 0.012, "close": 0.012, "targeted": 0.04},
             {
                 restyled: 3000,
-                from_idioms: 7000,
+                TO_FORMAL: 7000,
                 rivals(*EVERYDAY): ALL,
                 rivals(OWN_GLOSSED, OWN_LATER): 2500,
                 rivals(YELP): 2500,
@@ -87,15 +88,15 @@ def curriculum(device: torch.device) -> dict[str, Pass]:
         "paraphraser-last": Pass(
             2e-4,
             {".": 0.007, "close": 0.008, "targeted": 0.015},
-            {from_idioms: 1500, rivals(*LAST): ALL, last_flips: ALL, rivals(YELP): 5000},
+            {TO_FORMAL: 1500, rivals(*LAST): ALL, last_flips: ALL, rivals(YELP): 5000},
             glossed=True,
         ),
         "paraphraser-plain": Pass(
             2e-4,
             {".": 0.005, "close": 0.005, "targeted": 0.012},
             {
-                from_plain: ALL,
-                from_idioms: 1000,
+                TO_PLAIN: 5600,
+                TO_FORMAL: 1000,
                 restyled: 1500,
                 rivals(*EVERYDAY, *LAST): 3000,
                 plain_flips: ALL,
@@ -106,7 +107,22 @@ def curriculum(device: torch.device) -> dict[str, Pass]:
         "paraphraser-flips": Pass(
             2e-4,
             {".": 0.001, "close": 0.001, "targeted": 0.002},
-            {from_plain: 600, closing_flips: ALL, rivals(YELP): 2000},
+            {TO_PLAIN: 600, closing_flips: ALL, rivals(YELP): 2000},
+            glossed=True,
+        ),
+        "paraphraser-voices": Pass(
+            3e-4,
+            {".": 0.003, "close": 0.003, "targeted": 0.006},
+            {
+                TO_PLAIN: 12_500,
+                TO_OLDER: ALL,
+                TO_YOUNGER: ALL,
+                TO_FORMAL: 2500,
+                restyled: 2000,
+                rivals(*EVERYDAY, *LAST): 2500,
+                voice_flips: ALL,
+                rivals(YELP): 2500,
+            },
             glossed=True,
         ),
     }

@@ -14,15 +14,13 @@ from ..constraints.panel import Panel
 from ..generators.bart import BEGIN, END, PROMPT, Group
 from ..generators.codes import Code, encode_codes
 from ..generators.paraphraser import Paraphraser
-from ..glossary import Glossary
 from ..identity.words import detokenise
-from ..lexicon import Lexicon
 from ..pretrained import WEIGHTS
 from .loop import Folders, take
 from .pairs import UNCODED_SHARE, Pair
 from .public_labels import yelp_rows
 
-REVIEWS = {1: 40_000, 2: 40_000, 3: 7000, 4: 2500, 5: 6000}  # by turn
+REVIEWS = {1: 40_000, 2: 40_000, 3: 7000, 4: 2500, 5: 6000, 6: 7000}  # by turn
 BATCH = 256
 CLEAR = 1.2  # stars from neutral
 
@@ -70,7 +68,7 @@ def _flip_reviews(
         if (score - 3) * (1 if row["label"] == "1" else -1) >= CLEAR
     }
     codes = [{"sentiment": 1 if score > 3 else 3} for score in clear.values()]
-    model = Paraphraser(folders.output, Glossary(Lexicon.load(WEIGHTS)), device)
+    model = Paraphraser(folders.output, None, device)
     flips = write_greedily(model, list(clear), codes)
     return [
         (flip, text, score)
