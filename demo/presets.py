@@ -62,7 +62,7 @@ PRESETS = {
     "simplex": Preset(
         "The paper's Algorithm 1",
         "From a uniform start, a sentence forms word by word as the thresholds tighten.",
-        "we gotta talk abt the budget",
+        "i need ur help asap",
         {"formality": 0.7},
         solver="simplex",
     ),

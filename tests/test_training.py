@@ -182,6 +182,17 @@ def test_training_resumes_and_its_delta_merges(tmp_path, monkeypatch):
     assert merged(inputs).norm() < 0.5 * fresh()(inputs).norm()
 
 
+def test_held_back_training_ends_part_way_even_when_resumed(tmp_path):
+    def train(held_back):
+        model = torch.nn.Linear(1, 1, bias=False)
+        torch.nn.init.zeros_(model.weight)
+        fit(model, [[0]] * 5, lambda _: model.weight.sum(), 0.1, tmp_path / "a", held_back)
+        return model.weight.item()
+
+    first, resumed, whole = train(0.25), train(0.25), train(0.0)
+    assert first == resumed == pytest.approx(0.75 * whole) and whole < 0
+
+
 def test_the_recipes_make_weights_that_load(tmp_path):
     write_tables(tmp_path / "data")
     others = ["meaning", "verdicts", *ONE_WAY, "close/formality", "targeted/age"]

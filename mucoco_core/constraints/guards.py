@@ -26,10 +26,17 @@ COUNTING = (
     "seventeen eighteen nineteen twenty"
 )
 TENS = "thirty forty fifty sixty seventy eighty ninety"
-NUMBER_WORDS = {word: str(n) for n, word in enumerate(COUNTING.split(), 2)} | {
-    word: f"{n}0" for n, word in enumerate(TENS.split(), 3)
+ORDINALS = (  # "first" and "second" are too often no numbers
+    "third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth "
+    "fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
+)
+NUMBER_WORDS = {
+    word: str(n * step)
+    for words, first, step in ((COUNTING, 2, 1), (ORDINALS, 3, 1), (TENS, 3, 10))
+    for n, word in enumerate(words.split(), first)
 }
 NUMBER_WORDS |= {word: word for word in ("hundred", "thousand", "million", "billion", "dozen")}
+NUMBER_WORDS["thirtieth"] = "30"
 CLOCK = re.compile(r"(?i)\d ?([ap])\.?m\b")
 DAYS = [
     re.compile(rf"(?i)\b(?:{spellings})")

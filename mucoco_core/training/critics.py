@@ -67,14 +67,16 @@ class TrainingCritic(nn.Module):
         sureness = (guesses[:, 3:].sum(1) - guesses[:, :2].sum(1))[:, None] ** 2
         return list(map(tuple, guesses.new_tensor(NEUTRAL).lerp(guesses, sureness * 0.9).tolist()))
 
-    def learn(self, examples: list[Labelled], rate: float, checkpoint: Path) -> None:
+    def learn(
+        self, examples: list[Labelled], rate: float, checkpoint: Path, held_back: float = 0.0
+    ) -> None:
         texts = [example.text for example in examples]
         lengths = dict(
             zip(texts, map(len, self.encoder.tokenizer.encode_batch(texts)), strict=True)
         )
         short = [example for example in examples if lengths[example.text] <= LONGEST]
         batches = batch_by_length(short, lambda e: lengths[e.text], BATCH_PIECES, random.Random(0))
-        fit(self, batches, self.loss, rate, checkpoint)
+        fit(self, batches, self.loss, rate, checkpoint, held_back)
 
 
 def public_examples(data: Path, rng: random.Random) -> list[Labelled]:
@@ -131,10 +133,7 @@ def train_critics(folders: Folders, device: torch.device) -> None:
     examples = [*ladder_examples(fewer, model.guess_stars, rng), *review_examples(folders)]
     examples += public.rated_formality(folders.data)
     examples += rehearsal_examples(folders.data, 24_000, 5_000, rng)
-    before = {name: weight.detach().clone() for name, weight in trainable(model).items()}
-    model.learn(examples, 5e-4, folders.checkpoints / "critics-reviews.safetensors")
-    for name, weight in trainable(model).items():
-        weight.data.lerp_(before[name], HELD_BACK)
+    model.learn(examples, 5e-4, folders.checkpoints / "critics-reviews.safetensors", HELD_BACK)
 
     delta = _blend(model)
     critics = Attributes().requires_grad_(False)

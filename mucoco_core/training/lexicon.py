@@ -12,6 +12,7 @@ from ..pretrained import PARAPHRASER_BASE, WEIGHTS, load_tokenizer
 from .ladders import Ladders
 
 MISSPELLING = 0.75  # the likeness of an entry to its meaning
+CHAT_WEIGHT = 0.6
 
 
 def _glossary_words() -> set[str]:
@@ -42,7 +43,13 @@ def write_lexicon(ladders: Ladders, path: Path) -> None:
         for word in WORD.findall(" ".join(ladder))
         if sum(word.lower() in rung.lower() for rung in ladder) * 2 <= len(ladder)
     }
-    named = {word.lower() for word, count in inside.items() if count > words[word.lower()]}
+    # Chat writes names in lower case too, so it is weak evidence.
+    cased = Counter(word for text in texts if text[:1].isupper() for word in WORD.findall(text))
+    named = {
+        word.lower()
+        for word, count in inside.items()
+        if count > max(cased[word.lower()], CHAT_WEIGHT * words[word.lower()])
+    }
     common = ({word for word in words if word.islower()} | wording) - named
     common |= {word for word in whole if word.islower() and (len(word) > 5 or word not in named)}
     capitalised = {word.lower() for word in whole if word.istitle() and len(word) > 3}

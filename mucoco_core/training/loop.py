@@ -51,9 +51,14 @@ def fit(
     loss_of: Callable[[list[Example]], Tensor],
     rate: float,
     checkpoint: Path,
+    held_back: float = 0.0,
 ) -> None:
-    """Run AdamW with warm-up and linear decay, going on from the checkpoint if there is one."""
+    """Run AdamW with warm-up and linear decay, going on from the checkpoint if there is one.
+
+    At the end, the weights go back that share of the way to where they began.
+    """
     weights = trainable(model)
+    before = {name: weight.detach().clone() for name, weight in weights.items()}
     done = _restore(model, checkpoint) if checkpoint.exists() else 0
     optimiser = torch.optim.AdamW(
         weights.values(), betas=(0.9, 0.98), weight_decay=0.02, fused=True
@@ -72,6 +77,8 @@ def fit(
         progress.set_postfix(loss=recent, refresh=False)
         if (step + 1) % CHECKPOINT_EVERY == 0 or step + 1 == total:
             _save(weights, step + 1, checkpoint)
+    for name, weight in weights.items():
+        weight.data.lerp_(before[name], held_back)
 
 
 def _save(weights: dict[str, Tensor], step: int, checkpoint: Path) -> None:

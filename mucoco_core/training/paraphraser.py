@@ -99,7 +99,8 @@ def train_paraphraser(folders: Folders, device: torch.device) -> None:
         batches = batch_by_length(vary(plain, each.typos, rng), model.length, BATCH_TOKENS, rng)
         batches += batch_by_length(rivals, model.length, BATCH_TOKENS, rng)
         rng.shuffle(batches)
-        fit(model, batches, model.loss, each.rate, folders.checkpoints / f"{name}.safetensors")
+        checkpoint = folders.checkpoints / f"{name}.safetensors"
+        fit(model, batches, model.loss, each.rate, checkpoint, each.held_back)
         one_way |= {
             d.folder: d.well_spelt(folders.pairs) for d in each.draws if isinstance(d, OneWay)
         }

@@ -25,6 +25,7 @@ class Pass:
     draws: dict[Draw, int]  # the most pairs to take from each other source
     glossed: bool = False
     typos: float = 0.08  # the share of sources that gain one
+    held_back: float = 0.0
 
 
 def curriculum(device: torch.device) -> dict[str, Pass]:
@@ -124,5 +125,6 @@ def curriculum(device: torch.device) -> dict[str, Pass]:
                 rivals(YELP): 2500,
             },
             glossed=True,
+            held_back=0.5,  # halfway, G predicts most held-out rewrites better than at either end
         ),
     }
