@@ -170,3 +170,10 @@ def test_bad_input_names_its_cause(rewriter, arguments, message):
 def test_an_unknown_device_is_refused():
     with pytest.raises(ValueError, match="not available"):
         Rewriter.load("abacus")
+
+
+def test_a_miss_on_several_attributes_is_searched_for_longer(rewriter):
+    impossible = {"formality": 0.99, "similarity": 0.999}
+    one = rewriter.rewrite("thx", impossible)
+    two = rewriter.rewrite("thx", impossible | {"age": 0.9})
+    assert not one.satisfied and (len(one.steps), len(two.steps)) == (11, 14)

@@ -12,6 +12,7 @@ from torch import Tensor
 
 from ..archive import Candidate
 from ..bounds import OWN, Bound
+from ..generators.codes import LEVELS
 from ..generators.decoding import sampler, write
 from ..result import Step
 from .edits import Parent, propose_edits
@@ -21,6 +22,7 @@ from .search import Search, violations
 from .steering import promising_codes, tile
 
 ITERATIONS = 10
+PER_ATTRIBUTE = 3  # more iterations for each bounded attribute after the first
 PATIENCE = 1  # iterations with no better answer, once there is one, before the search ends
 FIRST_DRAFTS = 6
 LEADERS = 2
@@ -69,14 +71,21 @@ def as_parent(
     return Parent(search.model.tokens(candidate.text), code, pulling)
 
 
+def usual_iterations(bounds: list[Bound]) -> int:
+    """Attributes pull against each other, so several take longer to meet."""
+    attributes = {bound.name for bound in bounds} & LEVELS.keys()
+    return ITERATIONS + PER_ATTRIBUTE * max(0, len(attributes) - 1)
+
+
 def guided(
     search: Search,
     bounds: list[Bound],
-    iterations: int = ITERATIONS,
+    iterations: int | None = None,
     schedule: float = 0.0,
     multipliers: Multipliers | None = None,
     gradients: bool = True,
 ) -> Iterator[Step]:
+    iterations = iterations or usual_iterations(bounds)
     multipliers = multipliers or Multipliers(STEP, DAMPING)
     multipliers.update(violations(bounds, search.source))  # the source is the first iterate
     search.restyle(bounds)
