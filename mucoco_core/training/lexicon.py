@@ -12,7 +12,7 @@ from ..pretrained import PARAPHRASER_BASE, WEIGHTS, load_tokenizer
 from .ladders import Ladders
 
 MISSPELLING = 0.75  # the likeness of an entry to its meaning
-CHAT_WEIGHT = 0.6
+CHAT_WEIGHT = 0.6  # chat writes names in lower case too, so it is weak evidence
 
 
 def _glossary_words() -> set[str]:
@@ -43,7 +43,6 @@ def write_lexicon(ladders: Ladders, path: Path) -> None:
         for word in WORD.findall(" ".join(ladder))
         if sum(word.lower() in rung.lower() for rung in ladder) * 2 <= len(ladder)
     }
-    # Chat writes names in lower case too, so it is weak evidence.
     cased = Counter(word for text in texts if text[:1].isupper() for word in WORD.findall(text))
     named = {
         word.lower()
