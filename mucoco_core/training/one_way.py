@@ -8,7 +8,7 @@ from ..corpora import read_ladders
 from ..generators.codes import Code
 from .ladders import CHAT, FORMAL, OLDER, YOUNG, Ladder
 from .loop import Folders
-from .pairs import UNCODED_SHARE, Pair
+from .pairs import Pair, sometimes_uncoded
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,11 +26,10 @@ class OneWay:
         return [[each[self.target]] if self.misspelt else each for each in self.load(pairs)]
 
     def __call__(self, folders: Folders, rng: random.Random) -> list[Pair]:
-        pairs = []
-        for rungs in self.load(folders.pairs):
-            code = {} if rng.random() < UNCODED_SHARE else self.code
-            pairs.append(Pair(rungs[1 - self.target], rungs[self.target], code))
-        return pairs
+        return [
+            Pair(rungs[1 - self.target], rungs[self.target], sometimes_uncoded(self.code, rng))
+            for rungs in self.load(folders.pairs)
+        ]
 
 
 TO_FORMAL = OneWay("idioms", 1, {"formality": FORMAL}, misspelt=True)

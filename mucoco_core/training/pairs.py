@@ -28,6 +28,10 @@ class Pair:
     rival: str = ""  # a wrong rewrite, which must become less likely than the target
 
 
+def sometimes_uncoded(code: Code, rng: random.Random) -> Code:
+    return {} if rng.random() < UNCODED_SHARE else code
+
+
 def _code(source: Code, target: Code, rng: random.Random) -> Code:
     """Name the attributes that change, and sometimes those that do not."""
     if rng.random() < UNCODED_SHARE:

@@ -8,7 +8,7 @@ import torch
 from ..generators.codes import LEVELS, Code
 from .ladders import CHAT, FORMAL, OLDER, VERY_FORMAL, YOUNG
 from .loop import Folders
-from .pairs import UNCODED_SHARE, Pair
+from .pairs import Pair, sometimes_uncoded
 from .reviews import RATED, load_reviews
 from .self_written import critics_scores
 
@@ -37,9 +37,9 @@ def restyled(folders: Folders, rng: random.Random) -> list[Pair]:
             before, after = rng.sample([*by_level], 2)
             moves.append((by_level[before], after))
         for start, level in moves:
-            coded = rng.random() >= UNCODED_SHARE
+            code = sometimes_uncoded({"formality": level}, rng)
             if start != by_level[level]:
-                pairs.append(Pair(start, by_level[level], {"formality": level} if coded else {}))
+                pairs.append(Pair(start, by_level[level], code))
     return pairs
 
 

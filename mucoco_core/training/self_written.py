@@ -17,7 +17,7 @@ from ..generators.paraphraser import Paraphraser
 from ..identity.words import detokenise
 from ..pretrained import WEIGHTS
 from .loop import Folders, take
-from .pairs import UNCODED_SHARE, Pair
+from .pairs import Pair, sometimes_uncoded
 from .public_labels import yelp_rows
 
 REVIEWS = {1: 40_000, 2: 40_000, 3: 7000, 4: 2500, 5: 6000, 6: 7000}  # by turn
@@ -95,5 +95,5 @@ def back_translated(
     pairs = []
     for flip, text, stars in json.loads(cache.read_text()):
         level = rng.choice((3, 4) if stars > 4.6 else (3,) if stars > 3 else (0, 1)[stars > 1.4 :])
-        pairs.append(Pair(flip, text, {} if rng.random() < UNCODED_SHARE else {"sentiment": level}))
+        pairs.append(Pair(flip, text, sometimes_uncoded({"sentiment": level}, rng)))
     return pairs
