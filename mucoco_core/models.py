@@ -18,6 +18,7 @@ from .constraints.meaning import MeaningCritic
 from .constraints.panel import Panel
 from .constraints.similarity import Similarity
 from .constraints.wmd import Wmd
+from .french import Dictionary
 from .generators.base import Generator
 from .generators.hub import PROMPT, HubGenerator
 from .generators.paraphraser import Paraphraser
@@ -87,10 +88,10 @@ class Models:
         if name := self.choices.translator:
             model = HubGenerator(name, self.choices.translator_prompt or "{text}", self.device)
         else:
-            delta = self.weights / "translator.safetensors"
             model = HubGenerator(
-                str(fetch(TRANSLATOR_BASE)), TRANSLATION_PROMPT, self.device, delta
-            )
+                str(fetch(TRANSLATOR_BASE)), TRANSLATION_PROMPT, self.device,
+                self.weights / "translator.safetensors", Dictionary.load(self.weights).annotate,
+            )  # fmt: skip
         if not model.seq2seq:
             raise ValueError(
                 f"A translator must be a sequence-to-sequence model, and {name} is not."

@@ -9,7 +9,7 @@ import pytest
 CORE = Path(__file__).parents[1] / "mucoco_core"
 ORDER = (
     "limits verbatim prose layout identity bounds archive request result files saved corpora "
-    "pooling batching devices kernels packed pretrained lexicon spelling glossary "
+    "pooling batching devices kernels packed pretrained lexicon spelling glossary french "
     "generators constraints arae models solvers planning running rewriter training evaluation "
     "commands cli __init__ __main__"
 )

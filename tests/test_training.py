@@ -195,7 +195,7 @@ def test_held_back_training_ends_part_way_even_when_resumed(tmp_path):
 
 def test_the_recipes_make_weights_that_load(tmp_path):
     write_tables(tmp_path / "data")
-    others = ["meaning", "verdicts", *ONE_WAY, "close/formality", "targeted/age"]
+    others = ["meaning", "verdicts", *ONE_WAY, "french", "close/formality", "targeted/age"]
     for kind in [*RUNGS, *others]:
         lines = min((ASSETS / "pairs" / kind).iterdir()).read_text("utf-8").splitlines()
         (folder := tmp_path / "pairs" / kind).mkdir(parents=True)

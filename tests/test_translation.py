@@ -36,3 +36,18 @@ def test_layout_links_and_emoji_survive(rewriter):
     assert all(part in result.text for part in ("https://example.fr/a?b=1", "🎉", "12"))
     greeting = result.sentences[0]
     assert greeting.text.endswith(",") and ("Léa" in greeting.text or not greeting.satisfied)
+
+
+def test_hints_teach_the_translator_rare_words(rewriter, monkeypatch):
+    words = {"tournevis": "screwdriver", "arrosoir": "watering can", "oreiller": "pillow"}
+    words |= {"cadenas": "padlock", "aspirateur": "vacuum", "peigne": "comb", "balai": "broom"}
+
+    def known():
+        sources = [f"Mon frère a acheté un {french}." for french in words]
+        texts = [each.text for each in rewriter.rewrite_many(sources, translate=True)]
+        assert not {"=", "|"} & set("".join(texts))
+        return sum(english in text for english, text in zip(words.values(), texts, strict=True))
+
+    hinted = known()
+    monkeypatch.setattr(rewriter.models.translator, "annotate", str)
+    assert hinted >= known() + 2

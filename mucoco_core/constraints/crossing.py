@@ -14,6 +14,16 @@ TITLES = {"Monsieur", "Madame", "Mademoiselle", "Docteur", "Maman", "Papa"}
 NOT_NAMES = TITLES | {"Noël", "Pâques", "Dieu", "État"}
 PLACE = r"(?i)\b(?:(?:à|en|aux?|le|la|les|de|du|des) |[ld]['’])"
 CURRENCIES = (r"€|\beuros?\b", r"\$|\b(?:dollars?|bucks)\b")
+DAYS = {
+    "hier": "yesterday|last (?:night|evening)", "demain": "tomorrow", "lundi": "monday",
+    "mardi": "tuesday", "mercredi": "wednesday", "jeudi": "thursday", "vendredi": "friday",
+    "samedi": "saturday", "dimanche": "sunday",
+}  # fmt: skip
+
+
+def _loses_day(original: str, text: str) -> bool:
+    named = (day for day in DAYS if re.search(rf"(?i)(?<!avant-)\b{day}s?\b", original))
+    return any(not re.search(DAYS[day], text, re.I) for day in named)
 
 
 def _changes_numbers(original: str, text: str) -> bool:
@@ -41,6 +51,7 @@ def translation_faults(original: str, text: str, lexicon: Lexicon) -> list[str]:
     failed = {
         "numbers": repriced or _changes_numbers(original, text),
         "names": _loses_name(original, text),
+        "days": _loses_day(original, text),
         "verbatim": any(item not in text for item in items),
         "english": not lexicon.reads_as_english(text),  # XSIM is highest for a copy
     }

@@ -1,5 +1,6 @@
 """Any causal or sequence-to-sequence hub model as G, steered by a prompt."""
 
+from collections.abc import Callable
 from copy import deepcopy
 from functools import cache, cached_property
 from itertools import pairwise
@@ -35,9 +36,14 @@ def check_prompt(prompt: str) -> str:
 
 class HubGenerator(Generator):
     def __init__(
-        self, name: str, prompt: str, device: torch.device, delta: Path | None = None
+        self,
+        name: str,
+        prompt: str,
+        device: torch.device,
+        delta: Path | None = None,
+        annotate: Callable[[str], str] = str,
     ) -> None:
-        self.prompt, self.device = check_prompt(prompt), device
+        self.prompt, self.device, self.annotate = check_prompt(prompt), device, annotate
         self.seq2seq: bool = load_hub_config(name).is_encoder_decoder
         kind = AutoModelForSeq2SeqLM if self.seq2seq else AutoModelForCausalLM
         dtype = fastest_float(device)
@@ -166,7 +172,8 @@ class Prompted(Conditioned):
         self.vocabulary, self.end = model.vocabulary, model.end
         unknown = model.tokenizer.unk_token_id
         self.shield = Shield(source, lambda symbol: unknown not in model.encode(symbol))
-        self.prompts = [model.ask(self.shield.hide(source), each) for each in ("", style)]
+        read = model.annotate(self.shield.hide(source))
+        self.prompts = [model.ask(read, each) for each in ("", style)]
         self.longest = 2 * len(self.tokens(source)) + 12
 
     @cached_property
