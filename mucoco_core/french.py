@@ -35,6 +35,7 @@ FIRST_NAMES = re.compile(
     r"|Marie|Marine|Olivier|Pierre|Prudence|Prune|Romain|Roman|Rose|Victoire|Violette"
 )
 TIME = re.compile(r"(1[3-9]|2[0-3])h([0-5]\d)?")
+DURATION = re.compile(r"(?i)\b(?:pendant|dur\w+|dans|en|dormi) \d+h|\dh\d* (?:de |d['’]|par )")
 
 
 def _words(text: str) -> list[str]:
@@ -83,7 +84,8 @@ class Dictionary:
             while at < len(words):
                 length, meaning = self._longest(words[at : at + LONGEST])
                 named = FIRST_NAMES.fullmatch(found[at][0]) or at and found[at][0].istitle()
-                if meaning and not named:
+                lasting = TIME.fullmatch(words[at]) and DURATION.search(clause[0])
+                if meaning and not (named or lasting):
                     hints.append((found[at + length - 1].end(), meaning))
                 at += length
         for end, meaning in reversed(hints[:MOST_HINTS]):

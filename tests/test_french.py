@@ -25,6 +25,7 @@ def dictionary(tmp_path):
         ("J'ai laissé tomber !", "J'ai laissé tomber = drop | !"),
         ("Pierre arrive à 14h30.", "Pierre arrive à 14h30 = 2:30 p.m. |."),
         ("Des pommes de terres", "Des pommes de terres = potato |"),
+        ("15h de vol, pendant 14h30", "15h de vol, pendant 14h30"),
         ("Mais c'est Pierre, avec İpek.", "Mais c'est Pierre, avec İpek."),
     ],
 )
